@@ -1,0 +1,17 @@
+// Copies between contiguous arrays and host memory, and between devices.
+#pragma once
+
+#include "core/array.hpp"
+
+namespace sk {
+
+/// Returns once `host` may be changed. The copy is in order with the compute queue.
+void upload(const void* host, const Array& target);
+/// The same, but waits for `after` alone, so that it overlaps the work queued since.
+void upload(const void* host, const Array& target, const Event& after);
+/// Returns once `host` holds the values.
+void download(const Array& source, void* host);
+/// Direct where the driver allows it, otherwise pipelined through pinned memory.
+void copy_between_devices(const Array& source, const Array& target);
+
+}  // namespace sk
