@@ -1,0 +1,76 @@
+// What a BLAS back end is: the library libsk_blas_<name>.so, which exports one table.
+#pragma once
+
+#include <complex>
+#include <cstdint>
+#include <sycl_kernels/dtype.hpp>
+#include <utility>
+
+namespace sk {
+class Device;
+}
+
+namespace sk::blas {
+
+/// A batch of matrices. Strides are in elements; zero and negative ones occur.
+struct Matrix {
+  void* data;
+  std::int64_t row_stride;
+  std::int64_t column_stride;
+  std::int64_t batch_stride = 0;
+
+  Matrix transposed() const { return {data, column_stride, row_stride, batch_stride}; }
+};
+
+/// A factor in both forms, since a double cannot hold every 64-bit integer.
+struct Scalar {
+  std::complex<double> inexact;
+  std::uint64_t wrapped;
+
+  bool operator==(const Scalar&) const = default;
+};
+inline constexpr Scalar kZero{0.0, 0};
+inline constexpr Scalar kOne{1.0, 1};
+
+/// c = alpha * a * b + beta * c, for `batch` matrices a (m, k), b (k, n) and c (m, n).
+/// Only k may be zero. c overlaps neither operand, and is not read if beta is zero.
+struct Gemm {
+  DType operand_type;
+  DType result_type;  // the operands' type, or int32 for int8
+  std::int64_t m, n, k;
+  std::int64_t batch = 1;
+  Matrix a, b, c;
+  Scalar alpha = kOne;
+  Scalar beta = kZero;
+
+  /// The same product, as c' = b' * a'.
+  Gemm transposed() const {
+    Gemm other = *this;
+    std::swap(other.m, other.n);
+    other.a = b.transposed();
+    other.b = a.transposed();
+    other.c = c.transposed();
+    return other;
+  }
+  /// Multiply-adds, as a double because they can pass 2^63.
+  double work() const { return 1.0 * m * n * k * batch; }
+};
+
+inline constexpr int kTableVersion = 1;
+
+/// Entries throw DeviceError.
+struct Backend {
+  int version;
+  /// Binds to the vendor's library, a path or a soname, without touching any device.
+  void (*open)(const char* library);
+  /// Sets the library up for a device. Called before the entries below.
+  void (*attach)(Device& device);
+  bool (*supports)(Device& device, DType operand_type, DType result_type);
+  /// Runs a product of supported types, in order with the device's queue.
+  /// Returns false, having done nothing, for sizes or strides that the library cannot take.
+  bool (*gemm)(Device& device, const Gemm& product);
+};
+
+}  // namespace sk::blas
+
+extern "C" [[gnu::visibility("default")]] const sk::blas::Backend* sk_blas_table();
