@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.27...4.1)
+
+include(cmake/Toolchain.cmake)
+
+file(STRINGS pyproject.toml version_line REGEX "^version = " LIMIT_COUNT 1)
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(sycl_kernels VERSION ${version} LANGUAGES NONE)
+message(STATUS "Back ends: ${SK_BACKENDS}; compiler: ${SK_COMPILER}")
+
+if(SKBUILD)
+  # scikit-build-core deletes its CMake folder before every build. So this one only hands over to
+  # a folder that lasts, where the rest of this file is read.
+  find_program(SK_NINJA ninja REQUIRED)
+  add_custom_target(lasting ALL USES_TERMINAL VERBATIM
+    COMMAND ${SK_DRIVER} build ${SK_TARGET_ARGUMENTS}
+            "--cmake=${CMAKE_COMMAND}" "--ninja=${SK_NINJA}")
+  install(CODE "include([==[${SK_LASTING_DIR}/cmake_install.cmake]==])")
+  return()
+endif()
+
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(SK_PACKAGE_DIR "${PROJECT_BINARY_DIR}/package")
+include(cmake/Library.cmake)
+
+foreach(folder core adapter blas ops bindings)
+  file(GLOB present CONFIGURE_DEPENDS src/${folder}/CMakeLists.txt)
+  if(present)
+    add_subdirectory(src/${folder})
+  endif()
+endforeach()
+
+list(JOIN SK_BACKENDS "\", \"" SK_BACKENDS_JSON)
+configure_file(cmake/build_info.json.in "${SK_PACKAGE_DIR}/build_info.json" @ONLY)
+install(FILES "${SK_PACKAGE_DIR}/build_info.json" DESTINATION sycl_kernels)
+install(DIRECTORY include/ DESTINATION sycl_kernels/include)
+install(DIRECTORY cmake/ DESTINATION sycl_kernels/cmake FILES_MATCHING PATTERN "SyclKernels*"
+        PATTERN "__pycache__" EXCLUDE)

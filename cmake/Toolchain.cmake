@@ -1,0 +1,38 @@
+# Asks sycl_kernels/toolchain for the compiler, targets and flags. Include this before project().
+
+include("${CMAKE_CURRENT_LIST_DIR}/SyclKernelsOptions.cmake")
+
+# Not find_package(Python): ahead of project() it gets the suffix of extension modules wrong.
+find_program(Python_EXECUTABLE NAMES python3 python REQUIRED)
+set(SK_DRIVER "${Python_EXECUTABLE}" "${CMAKE_CURRENT_LIST_DIR}/driver.py")
+set(SK_TARGET_ARGUMENTS
+    "--backend=${SK_GIVEN_BACKEND}"
+    "--cuda-arch=${SK_GIVEN_CUDA_ARCH}"
+    "--hip-arch=${SK_GIVEN_HIP_ARCH}")
+
+function(sk_ask_driver result)
+  execute_process(COMMAND ${SK_DRIVER} ${ARGN} OUTPUT_VARIABLE answer RESULT_VARIABLE failed)
+  if(failed)
+    message(FATAL_ERROR "The build cannot be set up; the reason is above.")
+  endif()
+  set(${result} "${answer}" PARENT_SCOPE)
+endfunction()
+
+# sk_find_folder(<variable> <distribution> <file name>): the folder where a wheel put that file.
+function(sk_find_folder result distribution name)
+  sk_ask_driver(path find "${distribution}" "${name}")
+  cmake_path(GET path PARENT_PATH folder)
+  set(${result} "${folder}" PARENT_SCOPE)
+endfunction()
+
+sk_ask_driver(settings settings ${SK_TARGET_ARGUMENTS})
+cmake_language(EVAL CODE "${settings}")
+
+file(GLOB toolchain_sources "${CMAKE_CURRENT_LIST_DIR}/../sycl_kernels/toolchain/*.py")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${toolchain_sources})
+
+set(CMAKE_CXX_COMPILER "${SK_COMPILER}")
+# CMake's own probes of the compiler need the flags too, so they are not target options.
+list(JOIN SK_HOST_FLAGS "\" \"" CMAKE_CXX_FLAGS_INIT)
+set(CMAKE_CXX_FLAGS_INIT "\"${CMAKE_CXX_FLAGS_INIT}\"")
+set(CMAKE_BUILD_TYPE Release CACHE STRING "")

@@ -1,0 +1,123 @@
+"""What CMakeLists.txt asks of Python: the toolchain's settings, and the lasting build folder."""
+
+import argparse
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import types
+from pathlib import Path
+
+from filelock import FileLock
+
+ROOT = Path(__file__).resolve().parent.parent
+
+# The package cannot be imported before it is built, so its __init__ is stepped over.
+sys.modules["sycl_kernels"] = types.ModuleType("sycl_kernels")
+sys.modules["sycl_kernels"].__path__ = [str(ROOT / "sycl_kernels")]
+
+from sycl_kernels import _runtime, toolchain  # noqa: E402
+
+
+def chosen_targets(options: argparse.Namespace) -> toolchain.Targets:
+    return toolchain.select_targets(options.backend, options.cuda_arch, options.hip_arch)
+
+
+def print_settings(options: argparse.Namespace) -> None:
+    """Provisions what the targets need, and prints the settings as CMake code."""
+    targets = chosen_targets(options)
+    compiler = toolchain.find_compiler()
+    settings = {
+        "SK_BACKENDS": list(targets),
+        "SK_ARCHITECTURES_JSON": [json.dumps({k: v for k, v in targets.items() if v})],
+        "SK_CUDA_ARCH": [targets.get("NVIDIA", "")],
+        "SK_HIP_ARCH": [targets.get("AMD", "")],
+        "SK_COMPILER": [str(compiler.path)],
+        "SK_SYCL_INCLUDE_DIR": [str(compiler.prefix / "include")],
+        "SK_HOST_FLAGS": compiler.host_flags,
+        "SK_KERNEL_FLAGS": toolchain.target_flags(targets),
+        "SK_LASTING_DIR": [str(lasting_folder(targets))],
+    }
+    for name, architecture in targets.items():
+        settings[f"SK_KERNEL_FLAGS_{name}"] = toolchain.target_flags({name: architecture})
+    if "NVIDIA" in targets:
+        settings["SK_CUDA_INCLUDE_DIR"] = [str(toolchain.cuda_toolkit() / "include")]
+    for name, values in settings.items():
+        print(f"set({name} [==[{';'.join(values)}]==])")
+
+
+def print_path(options: argparse.Namespace) -> None:
+    path = _runtime.find_library(options.distribution, options.name)
+    if path is None:
+        raise ValueError(f"{options.name} is missing; run: pip install {options.distribution}")
+    print(path, end="")
+
+
+def lasting_folder(targets: toolchain.Targets) -> Path:
+    """One folder for each choice of targets and compiler, so that no choice disturbs another."""
+    compiler = hashlib.sha256(bytes(toolchain.find_compiler().path)).hexdigest()[:8]
+    name = "-".join(architecture or vendor.lower() for vendor, architecture in targets.items())
+    return ROOT / "build" / f"{name}-{compiler}"
+
+
+def configure(options: argparse.Namespace, folder: Path) -> None:
+    targets = chosen_targets(options)
+    command = [options.cmake, "--fresh", "-G", "Ninja", "-S", str(ROOT), "-B", str(folder)]
+    command += [
+        f"-DCMAKE_MAKE_PROGRAM={options.ninja}",
+        f"-DPython_EXECUTABLE={sys.executable}",
+        f"-DBACKEND={','.join(targets)}",
+        f"-DCUDA_ARCH={targets.get('NVIDIA', '')}",
+        f"-DHIP_ARCH={targets.get('AMD', '')}",
+    ]
+    # pip's build environment is new each time, and with it the paths of the headers.
+    state = json.dumps([command, sys.path])
+    record = folder / "configured.json"
+    if not record.exists() or record.read_text() != state:
+        record.unlink(missing_ok=True)
+        subprocess.run(command, check=True)
+        record.write_text(state)
+
+
+def build(options: argparse.Namespace) -> None:
+    """Builds in the lasting folder, and makes the result the one that the source tree imports."""
+    folder = lasting_folder(chosen_targets(options))
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / "lock"):
+        configure(options, folder)
+        subprocess.run([options.cmake, "--build", str(folder), *options.arguments], check=True)
+        link = folder / "current"
+        link.unlink(missing_ok=True)
+        link.symlink_to(os.path.relpath(folder / "package", ROOT / "build"))
+        link.replace(ROOT / "build" / "current")
+
+
+def main() -> None:
+    targets = argparse.ArgumentParser(add_help=False)
+    for option in ("--backend", "--cuda-arch", "--hip-arch"):
+        targets.add_argument(option, default="")
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    commands.add_parser("settings", parents=[targets]).set_defaults(run=print_settings)
+    finder = commands.add_parser("find")
+    finder.add_argument("distribution")
+    finder.add_argument("name")
+    finder.set_defaults(run=print_path)
+    builder = commands.add_parser("build", parents=[targets])
+    builder.add_argument("--cmake", required=True)
+    builder.add_argument("--ninja", required=True)
+    builder.add_argument("arguments", nargs="*", help="passed on to `cmake --build`")
+    builder.set_defaults(run=build)
+
+    options = parser.parse_args()
+    try:
+        options.run(options)
+    except (ValueError, toolchain.ToolchainError) as error:
+        sys.exit(f"error: {error}")
+    except subprocess.CalledProcessError as error:
+        sys.exit(error.returncode)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+"""Finds the compiler and gives the flags that every build uses: ours, users' and other packages'."""
+
+import functools
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from . import pins
+from .provision import ToolchainError, provision
+from .targets import VENDORS, Targets
+
+# icpx defaults to fast-math, and even its precise model fuses a * b + c.
+_EXACT_FLAGS = ("-fp-model=precise", "-ffp-contract=off", "-Wno-overriding-option")
+HOST_FLAGS = ("-std=c++20", "-O3", "-fPIC", "-no-intel-lib", *_EXACT_FLAGS)
+DEVICE_FLAGS = (
+    "-fsycl",
+    "-fno-sycl-id-queries-fit-in-int",
+    "-foffload-fp32-prec-div",
+    "-foffload-fp32-prec-sqrt",
+    # One image a kernel, so that the first call of a kernel compiles and loads no other.
+    "-fsycl-device-code-split=per_kernel",
+)
+
+_CONDA_TRIPLE = "x86_64-conda-linux-gnu"
+
+
+class Compiler(NamedTuple):
+    path: Path
+
+    @property
+    def prefix(self) -> Path:
+        return self.path.parent.parent
+
+    @property
+    def host_flags(self) -> list[str]:
+        """The flags for compiling and linking any C++."""
+        sysroot = self.prefix / _CONDA_TRIPLE / "sysroot"
+        if not sysroot.is_dir():
+            return list(HOST_FLAGS)
+        system = [f"--gcc-toolchain={self.prefix}", f"--sysroot={sysroot}"]
+        return [*system, f"--target={_CONDA_TRIPLE}", *HOST_FLAGS]
+
+
+def find_compiler(*, download: bool = True) -> Compiler:
+    """The icpx that SYCL_KERNELS_CXX names, or a matching one on PATH, or else the pinned one."""
+    if chosen := os.environ.get("SYCL_KERNELS_CXX"):
+        path = shutil.which(chosen)
+        if path is None or _release(path) != pins.RELEASE:
+            found = f"is release {_release(path) or 'unknown'}" if path else "is not a program"
+            raise ToolchainError(
+                f"SYCL_KERNELS_CXX={chosen} {found}; name an icpx {pins.RELEASE}, or unset it"
+            )
+        return Compiler(Path(path).resolve())
+    path = shutil.which("icpx")
+    if path and _release(path) == pins.RELEASE:
+        return Compiler(Path(path).resolve())
+    return Compiler(provision(pins.COMPILER, download=download) / "bin" / "icpx")
+
+
+@functools.cache
+def _release(program: str) -> str | None:
+    banner = subprocess.run([program, "--version"], capture_output=True, text=True, check=False)
+    match = re.search(r"DPC\+\+/C\+\+ Compiler (\d+\.\d+)", banner.stdout)
+    return match[1] if match else None
+
+
+def target_flags(targets: Targets, *, download: bool = True) -> list[str]:
+    """The flags that add device code for `targets` to a compile or a link."""
+    triples = ",".join(VENDORS[name].triple + arch for name, arch in targets.items())
+    flags = [*DEVICE_FLAGS, f"-fsycl-targets={triples}"]
+    if "NVIDIA" in targets:
+        flags.append(f"--cuda-path={cuda_toolkit(download=download)}")
+    if "AMD" in targets:
+        flags.append(f"--rocm-device-lib-path={_rocm_bitcode(download=download)}")
+    return flags
+
+
+def has_toolchain(targets: Targets) -> bool:
+    """Whether code for `targets` can be compiled here without downloading anything."""
+    try:
+        find_compiler(download=False)
+        target_flags(targets, download=False)
+    except ToolchainError:
+        return False
+    return True
+
+
+def cuda_toolkit(*, download: bool = True) -> Path:
+    """A folder with bin, nvvm, include and lib64, as `--cuda-path` wants it."""
+    chosen = _folder_setting("SYCL_KERNELS_CUDA_PATH", holding="bin/ptxas")
+    return chosen or provision(pins.CUDA, download=download)
+
+
+def _rocm_bitcode(*, download: bool) -> Path:
+    chosen = _folder_setting("SYCL_KERNELS_ROCM_BITCODE", holding="ockl.bc")
+    return chosen or provision(pins.ROCM, download=download) / "lib" / "amdgcn" / "bitcode"
+
+
+def _folder_setting(variable: str, holding: str) -> Path | None:
+    value = os.environ.get(variable)
+    if value and not Path(value, holding).exists():
+        raise ToolchainError(f"{variable}={value} holds no {holding}; correct it or unset it")
+    return Path(value).absolute() if value else None
