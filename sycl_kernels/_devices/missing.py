@@ -1,0 +1,48 @@
+"""The error for a device that is not there."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from sycl_kernels._devices import process
+from sycl_kernels._devices.filters import Filter
+from sycl_kernels._diagnosis import causes, selector
+from sycl_kernels._errors import DeviceError
+
+if TYPE_CHECKING:
+    from sycl_kernels._devices.device import Device
+
+_FAMILIES = (("cuda", "gpu"), ("hip", "gpu"), ("level_zero", "gpu"), ("opencl", "cpu"))
+
+
+def no_match(name: str | None, wanted: Sequence[Filter], visible: Sequence["Device"]) -> DeviceError:
+    """Explains why none of `visible` is the device `name` or, for None, a usable one."""
+    chosen = selector.value()
+    lines = ["no usable device" if name is None else f"no device matches {name!r}"]
+    if chosen is not None:
+        lines[0] += f" with {selector.VARIABLE}={chosen!r}"
+    lines[0] += f" (visible: {', '.join(device.id for device in visible) or 'none'})"
+    if name is None:
+        lines += [f"{device.id}: {device.problem}" for device in visible]
+    lines += _absent_families(wanted, visible)
+    return DeviceError("\n  ".join(lines))
+
+
+def _absent_families(wanted: Sequence[Filter], visible: Sequence["Device"]) -> Iterator[str]:
+    chosen = selector.value()
+    present = {(device.backend, device.kind) for device in visible if device.usable}
+    families = [family for family in _FAMILIES if any(one.admits(*family) for one in wanted)]
+    # Where the selector asks for some of these, the others are missing on purpose.
+    asked = [family for family in families if not (chosen and selector.hides(chosen, *family))]
+    for backend, kind in asked or families:
+        if (backend, kind) not in present:
+            yield f"{backend}:{kind}: {causes.why_missing(backend, kind) or _last_resort()}"
+
+
+def _last_resort() -> str:
+    if process.started_before_import:
+        return str(causes.LISTED_TOO_EARLY)
+    check = f"check the numbers in {selector.VARIABLE}, and " if selector.value() else ""
+    return (
+        f"its driver is installed, yet SYCL lists no such device. To fix it: {check}import "
+        "sycl_kernels first, before any call into dpctl or dpnp; SYCL_UR_TRACE=1 shows what loads"
+    )

@@ -1,0 +1,154 @@
+"""The causes of a missing or unusable device, each with what fixes it."""
+
+import ctypes
+import os
+import re
+import sys
+from typing import NamedTuple
+
+from sycl_kernels import _runtime
+from sycl_kernels._diagnosis import selector
+from sycl_kernels._diagnosis.problem import Problem
+from sycl_kernels.toolchain.targets import VENDORS, Vendor
+
+
+class Driver(NamedTuple):
+    libraries: tuple[str, ...]
+    prefix: str
+    """What the names of its functions begin with."""
+    package: str
+    tool: str
+    mask: str
+    """Its own variable that hides devices."""
+
+
+DRIVERS = {
+    "cuda": Driver(("libcuda.so.1",), "cu", "NVIDIA driver", "nvidia-smi", "CUDA_VISIBLE_DEVICES"),
+    "hip": Driver(
+        ("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so"),
+        "hip",
+        "ROCm HIP runtime",
+        "rocminfo",
+        "HIP_VISIBLE_DEVICES",
+    ),
+}
+
+LISTED_TOO_EARLY = Problem(
+    "SYCL listed its devices before sycl_kernels could add its own, and it lists them only once",
+    "import sycl_kernels first, before any call into dpctl or dpnp",
+)
+
+
+def sycl_has_started() -> bool:
+    """Whether anything in this process has made SYCL list its devices, which loads these."""
+    return any(map(_runtime.loaded_libraries, ("libur_adapter_opencl", "libur_adapter_level_zero")))
+
+
+def vendor_of(backend: str) -> Vendor | None:
+    return next((vendor for vendor in VENDORS.values() if backend in vendor.sycl_backends), None)
+
+
+def why_unusable(backend: str, kind: str, platform: str, version: str) -> Problem | None:
+    """Judges a visible device from its properties, which costs no context and no compilation.
+
+    `version` is SYCL's `info::device::version`, which for CUDA and HIP is the architecture.
+    """
+    vendor = vendor_of(backend)
+    if vendor is None or kind not in ("cpu", "gpu"):
+        return Problem(f"no build has code for a {backend} {kind}", "choose another device")
+    if backend == "opencl" and not platform.startswith("Intel"):
+        return Problem(
+            f"its driver, {platform}, cannot run SYCL kernels; of the OpenCL drivers, Intel's can",
+            "choose a device that `sycl-kernels devices` shows as usable",
+        )
+    if backend not in DRIVERS:
+        return None
+    return not_built(vendor) or _wrong_architecture(vendor, version)
+
+
+def why_missing(backend: str, kind: str) -> Problem | None:
+    """Why SYCL shows no device of this back end and kind, as far as can be told from outside."""
+    chosen = selector.value()
+    if chosen is not None and selector.hides(chosen, backend, kind):
+        cause = f"{selector.VARIABLE}={chosen!r} hides {backend}:{kind}"
+        return Problem(cause, f"unset {selector.VARIABLE}")
+    if backend in DRIVERS:
+        vendor = vendor_of(backend)
+        return (vendor and not_built(vendor)) or driver_problem(backend)
+    if kind == "gpu":
+        return Problem(
+            "no Intel GPU was found",
+            "if there is one, install its driver (`apt install libze-intel-gpu1 libze1`) and join "
+            "the group that owns /dev/dri/renderD*",
+        )
+    if _runtime.find_library("intel-opencl-rt", "libintelocl.so") is None:
+        return Problem(
+            f"the CPU device's driver is not installed in {sys.prefix}",
+            "pip install 'intel-opencl-rt==2025.3.*'",
+        )
+    return None
+
+
+def not_built(vendor: Vendor) -> Problem | None:
+    built = _runtime.build_info()["backends"]
+    if vendor.name in built:
+        return None
+    cause = f"this build has no {vendor.name} back end, only {', '.join(built)}"
+    return Problem(cause, _rebuild_command(vendor))
+
+
+def driver_problem(backend: str) -> Problem | None:
+    """Asks the CUDA or HIP driver itself whether it has a GPU to offer."""
+    driver = DRIVERS[backend]
+    library = next(filter(None, map(_open, driver.libraries)), None)
+    if library is None:
+        return Problem(
+            f"the {driver.package} is not installed: {driver.libraries[-1]} cannot be loaded",
+            f"install the {driver.package} (in a container, pass the GPU in), "
+            f"and check that `{driver.tool}` lists the GPU",
+        )
+    count = ctypes.c_int()
+    status = library[driver.prefix + "Init"](0)
+    counter = "cuDeviceGetCount" if backend == "cuda" else "hipGetDeviceCount"
+    if status == 0 and library[counter](ctypes.byref(count)) == 0 and count.value > 0:
+        return None
+    cause = f"the {driver.package} offers no GPU ({driver.prefix}Init returned {status})"
+    if driver.mask in os.environ:
+        cause += f" with {driver.mask}={os.environ[driver.mask]!r}"
+        return Problem(cause, f"unset {driver.mask}")
+    return Problem(cause, f"run `{driver.tool}`; after an update of the driver, reboot")
+
+
+def _open(library: str) -> ctypes.CDLL | None:
+    try:
+        return ctypes.CDLL(library)
+    except OSError:
+        return None
+
+
+def _wrong_architecture(vendor: Vendor, version: str) -> Problem | None:
+    built = _runtime.build_info()["architectures"][vendor.name]
+    if vendor.name == "NVIDIA":
+        found = "sm_" + version.replace(".", "")
+        # PTX runs on every later GPU, unless its name ends in a letter.
+        portable = built[-1].isdigit()
+        runs = _number(found) >= _number(built) if portable else found == built[:-1]
+    else:
+        found = version.partition(":")[0]
+        runs = found == built
+    if runs:
+        return None
+    cause = f"its architecture is {found}, and this build's code is for {built}"
+    if found in vendor.architectures:
+        return Problem(cause, f"{_rebuild_command(vendor)} -C cmake.define.{vendor.option}={found}")
+    return Problem(cause, f"choose another device; builds are for {', '.join(vendor.architectures)}")
+
+
+def _number(architecture: str) -> int:
+    return int(re.sub(r"\D", "", architecture) or 0)
+
+
+def _rebuild_command(vendor: Vendor) -> str:
+    wanted = {*_runtime.build_info()["backends"], vendor.name} - {"INTEL"}
+    backends = ",".join(name for name in VENDORS if name in wanted)
+    return f"in the source folder, run pip install . -C cmake.define.BACKEND={backends}"

@@ -1,0 +1,11 @@
+"""The form of every explanation."""
+
+from typing import NamedTuple
+
+
+class Problem(NamedTuple):
+    cause: str
+    fix: str
+
+    def __str__(self) -> str:
+        return f"{self.cause}. To fix it: {self.fix}"
