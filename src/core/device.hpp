@@ -44,6 +44,11 @@ class Device {
   sycl::queue& queue(std::int64_t work = kLongWork);
   /// A private in-order queue for transfers. The caller joins it to the compute queue by events.
   sycl::queue& copy_queue();
+  /// For allocation and queries: nothing may be submitted to it.
+  const sycl::queue& idle_queue() const;
+
+  /// How often `queue` has been asked for.
+  std::uint64_t submissions() const;
 
   /// An event after everything now on the compute queue.
   Event mark();
@@ -70,11 +75,29 @@ class Device {
  private:
   struct State;
   Device(const sycl::queue& queue, std::string id);
+  void require_alive() const;
+  void raising_faults(const std::function<void()>& wait);
 
   std::string id_;
   DeviceInfo info_;
   State* state_;
 };
+
+/// A reading of a device's clock, taken in queue order.
+class Stamp {
+ public:
+  explicit Stamp(Device& device);
+  /// Waits for the device to get that far.
+  std::int64_t nanoseconds() const;
+
+ private:
+  Device& device_;
+  Event tag_;
+  std::int64_t host_time_ = 0;
+};
+
+/// The version string of the `sycl::device` at this address. Asking opens no context.
+std::string device_version(std::uintptr_t address);
 
 /// Waits for every open device.
 void wait_for_all_devices();

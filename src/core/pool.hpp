@@ -31,6 +31,7 @@ class Buffer {
   void* data = nullptr;
 
  private:
+  Pool* pool_ = nullptr;
   std::int64_t capacity_ = 0;
   bool exported_ = false;
   std::function<void()> release_;
@@ -63,6 +64,7 @@ class Pool {
  private:
   Block reuse(std::int64_t capacity);
   void* allocate(std::int64_t capacity);
+  void free_later(Block block) noexcept;
 
   Device& device_;
   const Usm usm_;

@@ -1,0 +1,214 @@
+// A work-item's place in a grid, and the loads and stores that it makes there.
+#pragma once
+
+#include <sycl/sycl.hpp>
+#include <sycl_kernels/detail/layout.hpp>
+#include <sycl_kernels/detail/types.hpp>
+
+namespace sk {
+
+#if defined(__NVPTX__) || defined(__AMDGCN__)
+inline constexpr bool kChunked = true;
+#else
+inline constexpr bool kChunked = false;
+#endif
+
+template <class T, int Width>
+struct Pack {
+  T at[Width];
+};
+
+template <class F, int Width, class... T>
+SK_INLINE auto each(F function, const Pack<T, Width>&... packs) {
+  Pack<decltype(function(packs.at[0]...)), Width> result;
+#pragma unroll
+  for (int i = 0; i < Width; ++i) result.at[i] = function(packs.at[i]...);
+  return result;
+}
+
+template <class T>
+SK_INLINE T* global(void* pointer) {
+  using namespace sycl::access;
+  return sycl::address_space_cast<address_space::global_space, decorated::no>(
+             static_cast<T*>(pointer))
+      .get();
+}
+
+template <class T>
+SK_INLINE T immediate(const Operand& operand) {
+  T value;
+  __builtin_memcpy(&value, operand.value, sizeof value);
+  return value;
+}
+
+struct Position {
+  Index inner = 0;
+  Index outer[kOuterAxes] = {};
+
+  SK_INLINE Position(const Grid& grid, std::uint64_t plane, Index row, Index column) {
+    inner = column;
+    outer[0] = row;
+#pragma unroll
+    for (int axis = 0; axis < kOuterAxes - 2; ++axis) {
+      // The common case of few axes pays for no division.
+      const std::uint64_t extent = grid.plane_extent[axis];
+      const std::uint64_t rest = plane < extent ? 0 : plane / extent;
+      outer[axis + 1] = plane - rest * extent;
+      plane = rest;
+    }
+    outer[kOuterAxes - 1] = plane;
+  }
+
+  SK_INLINE char* row_of(const Operand& operand) const {
+    Index offset = 0;
+#pragma unroll
+    for (int axis = 0; axis < kOuterAxes; ++axis) offset += outer[axis] * operand.outer[axis];
+    return operand.data + offset;
+  }
+};
+
+/// One element of operands with any strides.
+template <int Count>
+struct StridedCursor {
+  static constexpr int kWidth = 1;
+  const Layout<Count>& layout;
+  Position position;
+
+  template <class T>
+  SK_INLINE Pack<T, 1> load(int which) const {
+    const Operand& operand = layout.operands[which];
+    return {operand.data ? *address<T>(operand) : immediate<T>(operand)};
+  }
+  template <class T>
+  SK_INLINE void store(int which, const Pack<T, 1>& pack) const {
+    *address<T>(layout.operands[which]) = pack.at[0];
+  }
+  SK_INLINE bool holds(int) const { return true; }
+
+ private:
+  template <class T>
+  SK_INLINE T* address(const Operand& operand) const {
+    return global<T>(position.row_of(operand) + position.inner * operand.inner);
+  }
+};
+
+/// One element of a dense layout. The CPU compiler emits vector loads only if no branch guards
+/// them, so a constant operand reads the filler as well, and discards it.
+template <int Count>
+struct DenseCursor {
+  static constexpr int kWidth = 1;
+  const Layout<Count>& layout;
+  Position position;
+
+  template <class T>
+  SK_INLINE Pack<T, 1> load(int which) const {
+    using Stored = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
+    const Operand& operand = layout.operands[which];
+    char* const row = position.row_of(operand);
+    char* const filler = position.row_of(layout.filler);
+    const Stored first = *global<Stored>(operand.data ? row : filler);
+    const Stored own = global<Stored>(operand.inner ? row : filler)[position.inner];
+    const Stored given = immediate<Stored>(operand);
+    return {static_cast<T>(pick(operand.inner, own, pick(operand.data, first, given)))};
+  }
+  template <class T>
+  SK_INLINE void store(int which, const Pack<T, 1>& pack) const {
+    global<T>(position.row_of(layout.operands[which]))[position.inner] = pack.at[0];
+  }
+  SK_INLINE bool holds(int) const { return true; }
+
+ private:
+  template <class T>
+  SK_INLINE static T pick(bool first, T a, T b) {
+    return first ? a : b;
+  }
+  template <class T>
+  SK_INLINE static Complex<T> pick(bool first, Complex<T> a, Complex<T> b) {
+    return {pick(first, a.re, b.re), pick(first, a.im, b.im)};
+  }
+};
+
+/// Up to `Width` neighbours along the inner axis, moved in one access where they are aligned.
+template <int Count, int Width>
+struct ChunkCursor {
+  static constexpr int kWidth = Width;
+  const Layout<Count>& layout;
+  Position position;
+  int length;
+
+  template <class T>
+  SK_INLINE Pack<T, Width> load(int which) const {
+    const Operand& operand = layout.operands[which];
+    char* const first = address(operand);
+    if (is_whole<T>(operand, first)) {
+      return __builtin_bit_cast(Pack<T, Width>, *global<Whole<T>>(first));
+    }
+    Pack<T, Width> pack;
+#pragma unroll
+    for (int i = 0; i < Width; ++i) {
+      pack.at[i] = immediate<T>(operand);
+      if (operand.data && holds(i)) pack.at[i] = *global<T>(first + i * operand.inner);
+    }
+    return pack;
+  }
+  template <class T>
+  SK_INLINE void store(int which, const Pack<T, Width>& pack) const {
+    const Operand& operand = layout.operands[which];
+    char* const first = address(operand);
+    if (is_whole<T>(operand, first)) {
+      *global<Whole<T>>(first) = __builtin_bit_cast(Whole<T>, pack);
+      return;
+    }
+#pragma unroll
+    for (int i = 0; i < Width; ++i) {
+      if (holds(i)) *global<T>(first + i * operand.inner) = pack.at[i];
+    }
+  }
+  SK_INLINE bool holds(int i) const { return i < length; }
+
+ private:
+  template <int Bytes>
+  struct Vector {
+    typedef Bits<std::min(Bytes, 4)> Type __attribute__((vector_size(Bytes)));
+  };
+  template <class T>
+  using Whole = typename Vector<sizeof(T) * Width>::Type;
+
+  SK_INLINE char* address(const Operand& operand) const {
+    const bool flat = layout.grid.rows == 1 && layout.grid.planes == 1 && position.outer[0] == 0;
+    return (flat ? operand.data : position.row_of(operand)) + position.inner * operand.inner;
+  }
+  template <class T>
+  SK_INLINE bool is_whole(const Operand& operand, const char* first) const {
+    return length == Width && operand.inner == sizeof(T) &&
+           reinterpret_cast<std::uintptr_t>(first) % sizeof(Whole<T>) == 0;
+  }
+};
+
+/// Launches without asking for an event, which would cost more than the launch.
+template <int Dimensions, class Kernel>
+void launch(sycl::queue& queue, sycl::nd_range<Dimensions> range, const Kernel& kernel) {
+  sycl::ext::oneapi::experimental::nd_launch(queue, range, kernel);
+}
+
+/// At least `count` work-items, in groups of `group`.
+inline sycl::nd_range<1> covering(Index count, Index group) {
+  return {static_cast<std::size_t>(round_up(count, group)), static_cast<std::size_t>(group)};
+}
+
+/// The range of a SPIR-V kernel, in groups of about `most` work-items and at most `widest` across.
+inline sycl::nd_range<3> covering(Index planes, Index rows, Index inner, Index most, Index widest) {
+  const Index across = std::min(inner < 16 ? inner : round_up(inner, 16), std::min(most, widest));
+  const Index down = std::min(rows, most / across);
+  const Index deep = std::min(planes, most / (across * down));
+  const auto range = [](Index a, Index b, Index c) { return sycl::range<3>(a, b, c); };
+  return {range(round_up(planes, deep), round_up(rows, down), round_up(inner, across)),
+          range(deep, down, across)};
+}
+
+/// On a CPU a group is one task of the thread pool, so it should be large.
+inline Index group_size(const DeviceInfo& device) {
+  return std::min(device.max_group_size, device.is_cpu ? 8192 : kGroupSize);
+}
+
+}  // namespace sk

@@ -1,0 +1,143 @@
+#include "core/pool.hpp"
+
+#include <sys/mman.h>
+
+#include <bit>
+#include <sycl/sycl.hpp>
+
+#include "core/blocking.hpp"
+#include "core/errors.hpp"
+
+namespace sk {
+namespace {
+
+constexpr std::int64_t kAlignment = 256;
+constexpr std::int64_t kPage = 4096;
+constexpr std::int64_t kHugePage = 2 << 20;
+// Below this, the pool does not mind holding more than twice what was ever in use at once.
+constexpr std::int64_t kSmallPool = 256 << 20;
+
+/// Sizes come in 32 steps per doubling, so that similar requests share blocks.
+std::int64_t size_class(std::int64_t bytes) {
+  const std::int64_t step = std::max<std::int64_t>(kAlignment, std::bit_floor<size_t>(bytes) / 32);
+  return std::max((bytes + step - 1) / step, std::int64_t{1}) * step;
+}
+
+/// A page fault for each 4 KiB would cost more than the kernel that first writes the block.
+void ask_for_huge_pages(void* data, std::int64_t bytes) {
+  const auto first = (reinterpret_cast<std::uintptr_t>(data) + kPage - 1) / kPage * kPage;
+  madvise(reinterpret_cast<void*>(first), bytes - kPage, MADV_HUGEPAGE);
+}
+
+}  // namespace
+
+Buffer::Buffer(Device& device, std::int64_t bytes, Usm usm)
+    : device(device), usm(usm), pool_(&device.pool(usm)) {
+  const Pool::Block block = pool_->take(bytes);
+  data = block.data;
+  capacity_ = block.capacity;
+}
+
+Buffer::Buffer(Device& device, void* data, Usm usm, std::function<void()> release)
+    : device(device), usm(usm), data(data), release_(std::move(release)) {}
+
+Buffer::~Buffer() {
+  if (!pool_) {
+    device.after_queued_work(std::move(release_));
+  } else if (exported_) {
+    pool_->retire({data, capacity_});
+  } else {
+    pool_->put_back({data, capacity_});
+  }
+}
+
+Pool::Block Pool::take(std::int64_t bytes) {
+  device_.collect();
+  const std::int64_t memory = device_.info().memory;
+  if (bytes <= memory) {
+    const std::int64_t capacity = size_class(bytes);
+    if (const Block block = reuse(capacity); block.data) return block;
+    if (void* data = allocate(capacity)) return {data, capacity};
+    release();
+    if (void* data = allocate(capacity)) return {data, capacity};
+  }
+  throw MemoryError("cannot allocate ", bytes, " bytes on ", device_.id(), ", which has ", memory,
+                    " bytes; live arrays hold ", stats().used);
+}
+
+Pool::Block Pool::reuse(std::int64_t capacity) {
+  const std::lock_guard lock(mutex_);
+  const auto fit = cache_.lower_bound(capacity);
+  if (fit == cache_.end() || fit->first > capacity + capacity / 16) return {nullptr, 0};
+  const Block block{fit->second, fit->first};
+  cache_.erase(fit);
+  stats_.cached -= block.capacity;
+  stats_.used += block.capacity;
+  peak_used_ = std::max(peak_used_, stats_.used);
+  return block;
+}
+
+/// Null if the driver refuses, or if the cache should be given back first.
+void* Pool::allocate(std::int64_t capacity) {
+  {
+    const std::lock_guard lock(mutex_);
+    const std::int64_t used = stats_.used + capacity;
+    const std::int64_t budget = std::max(kSmallPool, 2 * std::max(peak_used_, used));
+    // The CPU device grants more memory than the machine has, so the count is ours to keep.
+    if (used + stats_.cached > std::min(budget, device_.info().memory)) return nullptr;
+  }
+  constexpr sycl::usm::alloc kKinds[] = {sycl::usm::alloc::device, sycl::usm::alloc::shared,
+                                         sycl::usm::alloc::host};
+  const sycl::queue& queue = device_.idle_queue();
+  void* data = nullptr;
+  blocking([&] {
+    data = sycl::aligned_alloc(kAlignment, capacity, queue, kKinds[static_cast<int>(usm_)]);
+  });
+  if (!data) return nullptr;
+  if (device_.info().is_cpu && capacity >= 2 * kHugePage) ask_for_huge_pages(data, capacity);
+
+  const std::lock_guard lock(mutex_);
+  stats_.used += capacity;
+  peak_used_ = std::max(peak_used_, stats_.used);
+  stats_.peak = std::max(stats_.peak, stats_.used + stats_.cached);
+  return data;
+}
+
+void Pool::put_back(Block block) noexcept {
+  const std::lock_guard lock(mutex_);
+  cache_.emplace_hint(cache_.lower_bound(block.capacity), block.capacity, block.data);
+  stats_.used -= block.capacity;
+  stats_.cached += block.capacity;
+}
+
+void Pool::retire(Block block) noexcept {
+  {
+    const std::lock_guard lock(mutex_);
+    stats_.used -= block.capacity;
+    stats_.cached += block.capacity;
+  }
+  free_later(block);
+}
+
+void Pool::free_later(Block block) noexcept {
+  device_.after_queued_work([this, block] {
+    blocking([&] { sycl::free(block.data, device_.idle_queue()); });
+    const std::lock_guard lock(mutex_);
+    stats_.cached -= block.capacity;
+  });
+}
+
+void Pool::release() {
+  std::unique_lock lock(mutex_);
+  const auto blocks = std::exchange(cache_, {});
+  lock.unlock();
+  for (const auto [capacity, data] : blocks) free_later({data, capacity});
+  device_.wait();
+}
+
+PoolStats Pool::stats() const {
+  const std::lock_guard lock(mutex_);
+  return stats_;
+}
+
+}  // namespace sk
