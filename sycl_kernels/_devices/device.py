@@ -185,7 +185,9 @@ def default_device() -> Device:
     raise missing.no_match(None, [filters.Filter()], _visible())
 
 
-def distinct_devices(chosen: DeviceLike | Iterable[DeviceLike], operation: str) -> tuple[Device, ...]:
+def distinct_devices(
+    chosen: DeviceLike | Iterable[DeviceLike], operation: str
+) -> tuple[Device, ...]:
     """One or more usable devices, none repeated. A lone string means all the usable it matches."""
     if isinstance(chosen, str) and "/" not in chosen:
         chosen = [device for device in devices(chosen) if device.usable] or [chosen]
@@ -220,7 +222,9 @@ def _matching(wanted: Sequence[filters.Filter]) -> tuple[Device, ...]:
 
 def _best(candidates: Sequence[Device]) -> Device:
     # An Intel GPU shows under both Level Zero and OpenCL, and SYCL prefers the first.
-    return max(candidates, key=lambda d: (d.usable, d.kind == "gpu", d.lanes, d.backend != "opencl"))
+    return max(
+        candidates, key=lambda d: (d.usable, d.kind == "gpu", d.lanes, d.backend != "opencl")
+    )
 
 
 @lru_cache(maxsize=256)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sycl_kernels._devices import process
 from sycl_kernels._devices.filters import Filter
 from sycl_kernels._diagnosis import causes, selector
 from sycl_kernels._errors import DeviceError
@@ -14,7 +13,9 @@ if TYPE_CHECKING:
 _FAMILIES = (("cuda", "gpu"), ("hip", "gpu"), ("level_zero", "gpu"), ("opencl", "cpu"))
 
 
-def no_match(name: str | None, wanted: Sequence[Filter], visible: Sequence["Device"]) -> DeviceError:
+def no_match(
+    name: str | None, wanted: Sequence[Filter], visible: Sequence["Device"]
+) -> DeviceError:
     """Explains why none of `visible` is the device `name` or, for None, a usable one."""
     chosen = selector.value()
     lines = ["no usable device" if name is None else f"no device matches {name!r}"]
@@ -28,21 +29,10 @@ def no_match(name: str | None, wanted: Sequence[Filter], visible: Sequence["Devi
 
 
 def _absent_families(wanted: Sequence[Filter], visible: Sequence["Device"]) -> Iterator[str]:
-    chosen = selector.value()
     present = {(device.backend, device.kind) for device in visible if device.usable}
     families = [family for family in _FAMILIES if any(one.admits(*family) for one in wanted)]
     # Where the selector asks for some of these, the others are missing on purpose.
-    asked = [family for family in families if not (chosen and selector.hides(chosen, *family))]
+    asked = [family for family in families if not selector.hides(*family)]
     for backend, kind in asked or families:
         if (backend, kind) not in present:
-            yield f"{backend}:{kind}: {causes.why_missing(backend, kind) or _last_resort()}"
-
-
-def _last_resort() -> str:
-    if process.started_before_import:
-        return str(causes.LISTED_TOO_EARLY)
-    check = f"check the numbers in {selector.VARIABLE}, and " if selector.value() else ""
-    return (
-        f"its driver is installed, yet SYCL lists no such device. To fix it: {check}import "
-        "sycl_kernels first, before any call into dpctl or dpnp; SYCL_UR_TRACE=1 shows what loads"
-    )
+            yield f"{backend}:{kind}: {causes.why_missing(backend, kind)}"

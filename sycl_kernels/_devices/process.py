@@ -8,8 +8,7 @@ from dpctl._sycl_device_factory import _cached_default_device
 from sycl_kernels._diagnosis import causes, selector
 from sycl_kernels._errors import DeviceError
 
-started_before_import = causes.sycl_has_started()
-_started = started_before_import
+_started = False
 _forked = False
 
 
@@ -24,7 +23,7 @@ def list_sycl_devices() -> list[dpctl.SyclDevice]:
         _cached_default_device()
     elif (chosen := selector.value()) is not None and (problem := selector.syntax_problem(chosen)):
         raise DeviceError(str(problem))
-    elif started_before_import:
+    elif causes.started_before_import:
         raise DeviceError(f"no device is visible: {causes.LISTED_TOO_EARLY}")
     return found
 

@@ -63,7 +63,7 @@ class use_device:
     def __call__(self, function: _Function) -> _Function:
         if inspect.isasyncgenfunction(function):
             raise TypeError(
-                "use_device cannot decorate an asynchronous generator; use `with` between its yields"
+                "use_device cannot decorate an async generator; use `with` between its yields"
             )
 
         def call(*args: Any, **kwargs: Any) -> Any:

@@ -33,6 +33,8 @@ DRIVERS = {
     ),
 }
 
+_VENDOR_OF = {backend: vendor for vendor in VENDORS.values() for backend in vendor.sycl_backends}
+
 LISTED_TOO_EARLY = Problem(
     "SYCL listed its devices before sycl_kernels could add its own, and it lists them only once",
     "import sycl_kernels first, before any call into dpctl or dpnp",
@@ -44,8 +46,7 @@ def sycl_has_started() -> bool:
     return any(map(_runtime.loaded_libraries, ("libur_adapter_opencl", "libur_adapter_level_zero")))
 
 
-def vendor_of(backend: str) -> Vendor | None:
-    return next((vendor for vendor in VENDORS.values() if backend in vendor.sycl_backends), None)
+started_before_import = sycl_has_started()
 
 
 def why_unusable(backend: str, kind: str, platform: str, version: str) -> Problem | None:
@@ -53,8 +54,7 @@ def why_unusable(backend: str, kind: str, platform: str, version: str) -> Proble
 
     `version` is SYCL's `info::device::version`, which for CUDA and HIP is the architecture.
     """
-    vendor = vendor_of(backend)
-    if vendor is None or kind not in ("cpu", "gpu"):
+    if backend not in _VENDOR_OF or kind not in ("cpu", "gpu"):
         return Problem(f"no build has code for a {backend} {kind}", "choose another device")
     if backend == "opencl" and not platform.startswith("Intel"):
         return Problem(
@@ -63,23 +63,37 @@ def why_unusable(backend: str, kind: str, platform: str, version: str) -> Proble
         )
     if backend not in DRIVERS:
         return None
-    return not_built(vendor) or _wrong_architecture(vendor, version)
+    return not_built(backend) or _wrong_architecture(_VENDOR_OF[backend], version)
 
 
-def why_missing(backend: str, kind: str) -> Problem | None:
-    """Why SYCL shows no device of this back end and kind, as far as can be told from outside."""
+def why_missing(backend: str, kind: str) -> Problem:
+    """Why SYCL shows no device of this back end and kind."""
     chosen = selector.value()
-    if chosen is not None and selector.hides(chosen, backend, kind):
+    if selector.hides(backend, kind):
         cause = f"{selector.VARIABLE}={chosen!r} hides {backend}:{kind}"
         return Problem(cause, f"unset {selector.VARIABLE}")
+    if problem := _not_installed(backend, kind):
+        return problem
+    if started_before_import:
+        return LISTED_TOO_EARLY
+    # With a selector for CUDA or HIP alone, an early listing leaves no trace.
+    fix = (
+        f"check the numbers in {selector.VARIABLE}, and {LISTED_TOO_EARLY.fix}; " if chosen else ""
+    )
+    return Problem(
+        "its driver is installed, yet SYCL lists no such device",
+        f"{fix}run with SYCL_UR_TRACE=1 to see which adapters load",
+    )
+
+
+def _not_installed(backend: str, kind: str) -> Problem | None:
     if backend in DRIVERS:
-        vendor = vendor_of(backend)
-        return (vendor and not_built(vendor)) or driver_problem(backend)
+        return not_built(backend) or driver_problem(backend)
     if kind == "gpu":
         return Problem(
             "no Intel GPU was found",
-            "if there is one, install its driver (`apt install libze-intel-gpu1 libze1`) and join "
-            "the group that owns /dev/dri/renderD*",
+            "if there is one, install Intel's compute runtime for Level Zero, and join the group "
+            "that owns /dev/dri/renderD*",
         )
     if _runtime.find_library("intel-opencl-rt", "libintelocl.so") is None:
         return Problem(
@@ -89,7 +103,8 @@ def why_missing(backend: str, kind: str) -> Problem | None:
     return None
 
 
-def not_built(vendor: Vendor) -> Problem | None:
+def not_built(backend: str) -> Problem | None:
+    vendor = _VENDOR_OF[backend]
     built = _runtime.build_info()["backends"]
     if vendor.name in built:
         return None
@@ -141,7 +156,9 @@ def _wrong_architecture(vendor: Vendor, version: str) -> Problem | None:
     cause = f"its architecture is {found}, and this build's code is for {built}"
     if found in vendor.architectures:
         return Problem(cause, f"{_rebuild_command(vendor)} -C cmake.define.{vendor.option}={found}")
-    return Problem(cause, f"choose another device; builds are for {', '.join(vendor.architectures)}")
+    return Problem(
+        cause, f"choose another device; builds are for {', '.join(vendor.architectures)}"
+    )
 
 
 def _number(architecture: str) -> int:

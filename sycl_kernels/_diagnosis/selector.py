@@ -44,16 +44,16 @@ def syntax_problem(text: str) -> Problem | None:
     return Problem(f"{VARIABLE}={text!r} is malformed: {fault}", fix)
 
 
-def hides(text: str, backend: str, kind: str) -> bool:
-    """Whether a well-formed selector leaves no device of this back end and kind."""
-
-    def specs(excludes: bool) -> list[str]:
-        terms = [t for t in _terms(text) if t.excludes == excludes and t.backend in ("*", backend)]
-        return [spec for term in terms for spec in term.specs]
-
-    only_exclusions = all(term.excludes for term in _terms(text))
-    accepted = only_exclusions or any(spec == kind or spec not in _KINDS for spec in specs(False))
-    return not accepted or any(spec in ("*", kind) for spec in specs(True))
+def hides(backend: str, kind: str) -> bool:
+    """Whether the selector leaves no device of this back end and kind."""
+    terms = _terms(value() or "")
+    concerned = [term for term in terms if term.backend in ("*", backend)]
+    accepted = {spec for term in concerned if not term.excludes for spec in term.specs}
+    excluded = {spec for term in concerned if term.excludes for spec in term.specs}
+    if excluded & {"*", kind}:
+        return True
+    other_kinds = set(_KINDS) - {kind}
+    return any(not term.excludes for term in terms) and accepted <= other_kinds
 
 
 def keep_partly_excluded_backends() -> None:

@@ -1,0 +1,96 @@
+"""Dask workers that each own one device, and our arrays as the chunks of `dask.array`.
+
+`local_cluster` starts such workers here. On any machine, this starts one by hand:
+
+    dask worker tcp://scheduler:8786 --nthreads 1 --preload sycl_kernels.dask --device cuda:1
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+try:
+    import click
+    import dask.array
+    import distributed
+    from dask.array import dispatch
+    from dask.sizeof import sizeof
+except ImportError as error:
+    raise ImportError(
+        f"sycl_kernels.dask needs Dask ({error}); run pip install 'dask[array,distributed]'"
+    ) from error
+
+from sycl_kernels._array.creation import asarray, asnumpy
+from sycl_kernels._devices import Device, DeviceLike, current_device, set_device
+from sycl_kernels._devices.device import distinct_devices
+from sycl_kernels._errors import DeviceError
+from sycl_kernels._native import Array
+
+__all__ = ["dask_setup", "local_cluster", "to_device", "to_host"]
+
+_LOOPBACK = "127.0.0.1"
+
+
+def local_cluster(
+    devices: Iterable[DeviceLike] | str | None = None,
+    *,
+    dashboard_address: str | None = None,
+    **worker_options: Any,
+) -> distributed.SpecCluster:
+    """A cluster on the loopback interface, with one worker process for each device.
+
+    `devices` is as for `DeviceGroup`; by default it is all those of the current device's back end
+    and kind. A worker is named by its device's id, and restarted on that device if it dies.
+    `worker_options` go to `distributed.Nanny`.
+    """
+    if devices is None:
+        devices = f"{current_device().backend}:{current_device().kind}"
+    scheduler = {
+        "host": _LOOPBACK,
+        "port": 0,
+        "dashboard": dashboard_address is not None,
+        "dashboard_address": dashboard_address or f"{_LOOPBACK}:0",
+    }
+    workers = {
+        device.id: {"cls": distributed.Nanny, "options": _nanny_options(device, worker_options)}
+        for device in distinct_devices(devices, "local_cluster")
+    }
+    return distributed.SpecCluster(
+        workers, {"cls": distributed.Scheduler, "options": scheduler}, silence_logs="WARNING"
+    )
+
+
+def _nanny_options(device: Device, given: dict[str, Any]) -> dict[str, Any]:
+    if taken := sorted({"name", "preload", "preload_argv"} & set(given)):
+        raise TypeError(f"local_cluster sets {', '.join(taken)} itself; use a worker plugin")
+    preload = {"preload": [__name__], "preload_argv": [["--device", device.id]]}
+    return {"host": _LOOPBACK, "nthreads": 1, "dashboard": False, **given, **preload}
+
+
+def _usable_device(context: click.Context, option: click.Parameter, name: str | None) -> Device:
+    # Dask only logs an error in `dask_setup`, but one in its options stops `dask worker`.
+    try:
+        return current_device() if name is None else Device(name).require_usable()
+    except DeviceError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+@click.command()
+@click.option("--device", callback=_usable_device, help="The worker's device, such as cuda:1.")
+def dask_setup(worker: distributed.Worker, device: Device) -> None:
+    """Dask calls this in a starting worker. What the worker receives then lands on `device`."""
+    set_device(device)
+
+
+def to_device(array: dask.array.Array) -> dask.array.Array:
+    """A Dask array whose chunks are on the device of the worker that holds them."""
+    return array.map_blocks(asarray, meta=asarray(array._meta))
+
+
+def to_host(array: dask.array.Array) -> dask.array.Array:
+    """A Dask array whose chunks are NumPy arrays."""
+    return array.map_blocks(asnumpy, meta=asnumpy(array._meta))
+
+
+dask.array.register_chunk_type(Array)
+sizeof.register(Array, lambda array: array.nbytes)
+dispatch.to_numpy_dispatch.register(Array, asnumpy)
