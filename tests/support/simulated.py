@@ -1,0 +1,77 @@
+"""Simulated CUDA and HIP drivers: build them, and start Python on them.
+
+A test calls `run(code, "cuda", devices=4)`. That code can import `simulated_driver`.
+"""
+
+import hashlib
+import os
+import subprocess
+from pathlib import Path
+
+import filelock
+import processes
+import pytest
+from simulated_driver import LIBRARIES
+
+SOURCES = Path(__file__).parents[1] / "simulated"
+BACKENDS = {"cuda": "NVIDIA", "hip": "AMD"}
+
+
+def build(library, sources, *flags):
+    """The folder of a shared library made from files in tests/simulated, compiled if need be."""
+    contents = [path.read_bytes() for path in sorted(SOURCES.glob("*.hpp"))]
+    contents += [(SOURCES / source).read_bytes() for source in sources]
+    key = hashlib.sha256(repr((library, flags, contents)).encode()).hexdigest()[:16]
+    folder = SOURCES.parents[1] / "build" / "simulated" / key
+    folder.mkdir(parents=True, exist_ok=True)
+    with filelock.FileLock(folder / "lock"):
+        if not (folder / library).exists():
+            partial = folder / "partial"
+            compiler = [os.environ.get("CXX", "c++"), "-std=c++20", "-shared", "-fPIC", "-Wall"]
+            # Both drivers may be in one process, and must not share their state.
+            linking = [f"-Wl,-soname,{library}", "-Wl,-Bsymbolic", "-fno-gnu-unique", "-o", partial]
+            includes = "".join(f'#include "{SOURCES / source}"\n' for source in sources)
+            command = [*compiler, "-x", "c++", "-", "-x", "none", *flags, *linking]
+            subprocess.run(command, input=includes, text=True, check=True)
+            partial.rename(folder / library)
+    return folder
+
+
+def driver_folder(api, *flags):
+    sources = ["machine.cpp", "calls.cpp", f"{api}.cpp"]
+    return build(LIBRARIES[api], sources, f"-DSIMULATE_{api.upper()}", *flags)
+
+
+def host(
+    *apis, devices=2, architecture=None, peer_access=True, memory=None, fail_at=None, folders=()
+):
+    """Environment variables for a host with these drivers. Skips if the build lacks a vendor.
+
+    `architecture` is like "8.0" or "gfx90a", or a comma list with one for each device. `folders`
+    hold further simulated libraries. The selector shows only the simulated GPUs.
+    """
+    from sycl_kernels import build_info
+
+    for api in apis:
+        if BACKENDS[api] not in build_info()["backends"]:
+            pytest.skip(f"needs a build with BACKEND={BACKENDS[api]}")
+    search = [*map(driver_folder, apis), *folders, os.environ.get("LD_LIBRARY_PATH")]
+    settings = {
+        "LD_LIBRARY_PATH": os.pathsep.join(str(folder) for folder in search if folder),
+        "ONEAPI_DEVICE_SELECTOR": ";".join(f"{api}:*" for api in apis),
+        "PYTHONPATH": f"{Path(__file__).parent}{os.pathsep}{processes.environment()['PYTHONPATH']}",
+        "SIMULATED_DEVICES": devices,
+        "SIMULATED_ARCHITECTURE": architecture,
+        "SIMULATED_PEER_ACCESS": int(peer_access),
+        "SIMULATED_MEMORY": memory,
+        "SIMULATED_FAIL_AT": fail_at,
+    }
+    return {name: None if value is None else str(value) for name, value in settings.items()}
+
+
+def run(code, *apis, selector=None, **options):
+    """What `code` prints in a new Python on a simulated host. The options are those of `host`."""
+    environment = host(*apis, **options)
+    if selector is not None:
+        environment["ONEAPI_DEVICE_SELECTOR"] = selector
+    return processes.output_of(code, **environment)
