@@ -10,6 +10,11 @@ namespace {
 thread_local char last_message[1024];
 thread_local Status last_status;
 
+void remember(const std::exception& error, Status status) {
+  std::snprintf(last_message, sizeof last_message, "%s", error.what());
+  last_status = status;
+}
+
 }  // namespace
 
 void fail(Status status, const char* doing) {
@@ -29,16 +34,14 @@ ur_result_t result_of_exception() noexcept {
   try {
     throw;
   } catch (const Failure& failure) {
-    std::snprintf(last_message, sizeof last_message, "%s", failure.what());
-    last_status = failure.status;
+    if (*failure.what()) remember(failure, failure.status);
     // SYCL recovers from this one, by emptying its caches or returning a null pointer.
     if (failure.status == Status::out_of_memory) return UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
     return failure.result;
   } catch (const std::bad_alloc&) {
     return UR_RESULT_ERROR_OUT_OF_HOST_MEMORY;
   } catch (const std::exception& error) {  // from a user's native command
-    std::snprintf(last_message, sizeof last_message, "%s", error.what());
-    last_status = Status::success;
+    remember(error, Status::success);
     return UR_RESULT_ERROR_ADAPTER_SPECIFIC;
   } catch (...) {
     return UR_RESULT_ERROR_UNKNOWN;
@@ -48,4 +51,6 @@ ur_result_t result_of_exception() noexcept {
 UR_ENTRY(urAdapterGetLastError, ur_adapter_handle_t, const char** message, std::int32_t* code) {
   *message = last_message;
   *code = static_cast<std::int32_t>(last_status);
+  // SYCL's exception carries this call's result, and would otherwise report a success.
+  throw Failure(UR_RESULT_ERROR_ADAPTER_SPECIFIC);
 }

@@ -75,3 +75,18 @@ def run(code, *apis, selector=None, **options):
     if selector is not None:
         environment["ONEAPI_DEVICE_SELECTOR"] = selector
     return processes.output_of(code, **environment)
+
+
+def on_each_driver(**options):
+    """Makes a test of `function(api)`, which runs in a new process on each simulated driver."""
+
+    def decorate(function):
+        @pytest.mark.parametrize("api", LIBRARIES)
+        def test(api):
+            module = f"runpy.run_path({function.__code__.co_filename!r})"
+            run(f"import runpy; {module}[{function.__name__!r}].body({api!r})", api, **options)
+
+        test.body = function
+        return test
+
+    return decorate
