@@ -80,7 +80,7 @@ Dims broadcast_shapes(const Dims& a, const Dims& b, const char* operation) {
     std::int64_t& extent = result[axis + result.size() - shorter.size()];
     if (extent == 1) extent = shorter[axis];
     if (shorter[axis] != 1 && shorter[axis] != extent) {
-      throw ValueError("", operation, ": the shapes ", a, " and ", b, " do not broadcast together");
+      throw ValueError(operation, ": the shapes ", a, " and ", b, " do not broadcast together");
     }
   }
   return result;
@@ -88,7 +88,7 @@ Dims broadcast_shapes(const Dims& a, const Dims& b, const char* operation) {
 
 int normalize_axis(std::int64_t axis, int ndim, const char* operation) {
   if (axis < -ndim || axis >= ndim) {
-    throw IndexError("", operation, ": axis ", axis, " is out of range for ", ndim, " dimensions");
+    throw IndexError(operation, ": axis ", axis, " is out of range for ", ndim, " dimensions");
   }
   return axis < 0 ? axis + ndim : axis;
 }
@@ -106,7 +106,7 @@ Array broadcast_to(const Array& x, const Dims& shape, const char* operation) {
     fits = x.shape[axis] == shape[axis + added] || x.shape[axis] == 1;
   }
   if (!fits) {
-    throw ValueError("", operation, ": the shape ", x.shape, " does not broadcast to ", shape);
+    throw ValueError(operation, ": the shape ", x.shape, " does not broadcast to ", shape);
   }
   check_shape(shape, x.dtype);
   Array result = view(x, shape, strides);
@@ -177,13 +177,13 @@ bool may_overlap(const Array& a, const Array& b) {
 
 void require_same_device(const Array& a, const Array& b, const char* operation) {
   if (&a.device() != &b.device()) {
-    throw ValueError("", operation, ": the arrays are on different devices, ", a.device().id(),
-                     " and ", b.device().id(), "; move one with to_device");
+    throw ValueError(operation, ": the arrays are on different devices, ", a.device().id(), " and ",
+                     b.device().id(), "; move one with to_device");
   }
 }
 
 void require_writable(const Array& x, const char* operation) {
-  if (!x.writable) throw ValueError("", operation, ": the array is read-only; write to a copy");
+  if (!x.writable) throw ValueError(operation, ": the array is read-only; write to a copy");
 }
 
 DType promote(DType a, DType b) {

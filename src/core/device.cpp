@@ -47,6 +47,10 @@ DeviceInfo describe(const sycl::device& device) {
 
 }  // namespace
 
+bool is_device_fault(const std::exception& error) {
+  return dynamic_cast<const DeviceError*>(&error) || dynamic_cast<const sycl::exception*>(&error);
+}
+
 Event::Event(const sycl::event& event) : event_(std::make_shared<sycl::event>(event)) {}
 
 bool Event::done() const {
@@ -214,7 +218,7 @@ void Device::collect() {
 
 void Device::require(DType type, const char* operation) const {
   if (needs_float64(type) && !info_.has_float64) {
-    throw TypeError("", operation, ": ", id_, " has no double precision, which ", name_of(type),
+    throw TypeError(operation, ": ", id_, " has no double precision, which ", name_of(type),
                     " needs; use ", type == DType::float64 ? "float32" : "complex64");
   }
 }
@@ -233,7 +237,8 @@ Stamp::Stamp(Device& device) : device_(device) {
     return;
   }
   device.wait();
-  host_time_ = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+  host_time_ =
+      std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 std::int64_t Stamp::nanoseconds() const {

@@ -43,4 +43,7 @@ struct DeviceError : Error {
   using Error::Error;
 };
 
+/// A DeviceError, or an exception of the SYCL runtime.
+bool is_device_fault(const std::exception& error);
+
 }  // namespace sk

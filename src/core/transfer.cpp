@@ -184,9 +184,10 @@ void download(const Array& source, void* host) {
   if (device.info().is_cpu) return copy_on_cpu(device, host, source.data, bytes);
   if (device.staging().read_echo(source, host)) return;
   if (bytes > kSmallTransfer) {
-    return device.staging().download_large(source.data, bytes, [&](auto at, auto* piece, auto size) {
-      std::memcpy(static_cast<char*>(host) + at, piece, size);
-    });
+    return device.staging().download_large(
+        source.data, bytes, [&](auto at, auto* piece, auto size) {
+          std::memcpy(static_cast<char*>(host) + at, piece, size);
+        });
   }
   const Buffer pinned(device, bytes, Usm::host);
   eventless::memcpy(device.queue(bytes), pinned.data, source.data, bytes);

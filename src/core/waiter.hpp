@@ -1,6 +1,7 @@
 // Waits that Ctrl-C can end.
 #pragma once
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -17,7 +18,10 @@ namespace sk {
 inline constexpr auto kInterruptLatency = std::chrono::milliseconds(20);
 
 /// Python handles signals on its main thread alone.
-inline bool can_be_interrupted() { return gettid() == getpid(); }
+inline bool can_be_interrupted() {
+  thread_local const bool is_main_thread = syscall(SYS_gettid) == getpid();
+  return is_main_thread;
+}
 
 /// Spins at first, since most waits are short and sleeping costs tens of microseconds.
 inline void poll_until(const std::function<bool()>& done) {

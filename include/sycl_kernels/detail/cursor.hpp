@@ -13,19 +13,6 @@ inline constexpr bool kChunked = true;
 inline constexpr bool kChunked = false;
 #endif
 
-template <class T, int Width>
-struct Pack {
-  T at[Width];
-};
-
-template <class F, int Width, class... T>
-SK_INLINE auto each(F function, const Pack<T, Width>&... packs) {
-  Pack<decltype(function(packs.at[0]...)), Width> result;
-#pragma unroll
-  for (int i = 0; i < Width; ++i) result.at[i] = function(packs.at[i]...);
-  return result;
-}
-
 template <class T>
 SK_INLINE T* global(void* pointer) {
   using namespace sycl::access;

@@ -39,8 +39,8 @@ bool greater_equal(auto a, auto b) { return a >= b; }
 bool less(auto a, auto b) { return a < b; }
 bool less_equal(auto a, auto b) { return a <= b; }
 bool logical_not(auto x) { return !convert<bool>(x); }
-bool logical_and(auto a, auto b) { return convert<bool>(a) & convert<bool>(b); }
-bool logical_or(auto a, auto b) { return convert<bool>(a) | convert<bool>(b); }
+bool logical_and(auto a, auto b) { return convert<bool>(a) && convert<bool>(b); }
+bool logical_or(auto a, auto b) { return convert<bool>(a) || convert<bool>(b); }
 bool logical_xor(auto a, auto b) { return convert<bool>(a) != convert<bool>(b); }
 
 auto add(Ordered auto a, Ordered auto b) -> decltype(a) { return wrapping(a) + wrapping(b); }
@@ -65,8 +65,8 @@ auto floor(Real auto x) { return sycl::floor(x); }
 auto round(Real auto x) { return sycl::rint(x); }
 auto trunc(Real auto x) { return sycl::trunc(x); }
 
-auto maximum(auto a, auto b) { return (a > b) | isnan(a) ? a : b; }
-auto minimum(auto a, auto b) { return (a < b) | isnan(a) ? a : b; }
+auto maximum(auto a, auto b) { return a > b || isnan(a) ? a : b; }
+auto minimum(auto a, auto b) { return a < b || isnan(a) ? a : b; }
 auto clamp(auto x, auto low, auto high) { return minimum(maximum(x, low), high); }
 auto where(bool condition, auto a, auto b) { return condition ? a : b; }
 
@@ -165,6 +165,11 @@ SK_INLINE auto evaluate(T... x) {
   } else {
     return Functor<function>::call(x...);
   }
+}
+
+template <Function function, int Width, class... T>
+SK_INLINE auto evaluate_each(const Pack<T, Width>&... packs) {
+  return each([](T... x) SK_INLINE_LAMBDA { return evaluate<function>(x...); }, packs...);
 }
 
 }  // namespace sk

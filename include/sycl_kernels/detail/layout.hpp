@@ -39,7 +39,7 @@ struct Layout {
   bool dense = false;
   /// If dense, a contiguous operand at least as wide as the constant ones. See DenseCursor.
   Operand filler;
-  Operand operands[Count];
+  Operand operands[Count] = {};
 };
 
 /// A layout whose count is known only at run time: inputs, then outputs.
@@ -68,9 +68,9 @@ struct Fold {
   /// There a wrapped pass folds the inner axis too.
   int lanes = 1;
   int depth = 1;
-  void* out = nullptr;  // contiguous: planes, segments, inner
-  void* out_index = nullptr;
-  void* echo = nullptr;  // host memory that also gets a lone result
+  void* out = nullptr;       // contiguous: planes, segments, inner
+  void* out_keys = nullptr;  // beside `out`, where that holds positions
+  void* echo = nullptr;      // host memory that also gets a lone result
 };
 
 /// Work-items in a group, on NVIDIA and AMD.

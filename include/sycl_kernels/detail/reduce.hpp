@@ -36,6 +36,10 @@ struct Extreme {
   Ordering ordering;
   static Key identity() { return 0; }
   static Key combine(Key a, Key b) { return a < b ? b : a; }
+  template <class T, int Width>
+  SK_INLINE Pack<Key, Width> keys(const Pack<T, Width>& pack) const {
+    return each([this](T x) { return ordering.key(__builtin_bit_cast(Key, x)); }, pack);
+  }
   void store(const Fold& fold, Index at, Key key) const {
     store_result(fold, at, ordering.bits(key));
   }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #define SK_INLINE __attribute__((always_inline)) inline
+#define SK_INLINE_LAMBDA __attribute__((always_inline))
 
 namespace sk {
 
@@ -34,21 +35,21 @@ concept ComplexNumber = std::is_same_v<T, Complex<float>> || std::is_same_v<T, C
 
 /// Any element of `Size` bytes, for kernels that only move data.
 template <int Size>
-using Bits = std::tuple_element_t<__builtin_ctz(Size),
-                                  std::tuple<std::uint8_t, std::uint16_t, std::uint32_t,
-                                             std::uint64_t, Complex<std::uint64_t>>>;
+using Bits =
+    std::tuple_element_t<__builtin_ctz(Size), std::tuple<std::uint8_t, std::uint16_t, std::uint32_t,
+                                                         std::uint64_t, Complex<std::uint64_t>>>;
 
 /// Calls `body.operator()<i>()` for the one i below `Count` that equals `value`.
 template <int Count, class Body>
 SK_INLINE void dispatch(int value, Body&& body) {
-  [&]<int... i>(std::integer_sequence<int, i...>) __attribute__((always_inline)) {
+  [&]<int... i>(std::integer_sequence<int, i...>) SK_INLINE_LAMBDA {
     (void)((value == i && (body.template operator()<i>(), true)) || ...);
   }(std::make_integer_sequence<int, Count>());
 }
 
 template <class Body>
 SK_INLINE void dispatch_dtype(DType type, Body&& body) {
-  dispatch<kDTypeCount>(static_cast<int>(type), [&]<int i>() __attribute__((always_inline)) {
+  dispatch<kDTypeCount>(static_cast<int>(type), [&]<int i>() SK_INLINE_LAMBDA {
     body.template operator()<static_cast<DType>(i)>();
   });
 }
@@ -87,6 +88,25 @@ SK_INLINE To convert(From x) {
   } else {
     return static_cast<To>(x);
   }
+}
+
+/// The elements that one work-item handles.
+template <class T, int Width>
+struct Pack {
+  T at[Width];
+};
+
+template <class F, int Width, class... T>
+SK_INLINE auto each(F function, const Pack<T, Width>&... packs) {
+  Pack<decltype(function(packs.at[0]...)), Width> result;
+#pragma unroll
+  for (int i = 0; i < Width; ++i) result.at[i] = function(packs.at[i]...);
+  return result;
+}
+
+template <class To, class From, int Width>
+SK_INLINE Pack<To, Width> convert_each(const Pack<From, Width>& pack) {
+  return each([](From x) SK_INLINE_LAMBDA { return convert<To>(x); }, pack);
 }
 
 }  // namespace sk

@@ -1,0 +1,93 @@
+// The Array class: its attributes, and its conversions to Python numbers.
+#include <sycl_kernels/detail/types.hpp>
+
+#include "bindings/operands.hpp"
+#include "core/transfer.hpp"
+#include "ops/ops.hpp"
+
+namespace sk {
+namespace {
+
+nb::object item(const Array& x) {
+  if (x.size() != 1) {
+    throw ValueError("an array of shape ", x.shape, " is not one number; ",
+                     "use any, all or an index to choose one");
+  }
+  alignas(16) char bytes[16];
+  download(x, bytes);
+  nb::object result;
+  dispatch_dtype(x.dtype, [&]<DType type>() {
+    const auto value = *reinterpret_cast<const Element<type>*>(bytes);
+    if constexpr (kind_of(type) == Kind::complex) {
+      result = nb::steal(PyComplex_FromDoubles(value.re, value.im));
+    } else if constexpr (kind_of(type) == Kind::real) {
+      result = nb::float_(convert<double>(value));
+    } else {
+      result = nb::cast(value);
+    }
+  });
+  return result;
+}
+
+nb::object index_value(const Array& x) {
+  if (!is_integer(x.dtype) || x.ndim() != 0) {
+    throw TypeError("an index is one integer, not a ", x.dtype, " array of shape ", x.shape);
+  }
+  return item(x);
+}
+
+nb::object transposed(const Array& x) {
+  Array result = x;
+  std::ranges::reverse(result.shape);
+  std::ranges::reverse(result.strides);
+  return from_array(std::move(result));
+}
+
+nb::tuple strides_in_bytes(const Array& x) {
+  Dims strides = x.strides;
+  for (std::int64_t& stride : strides) stride *= size_of(x.dtype);
+  return from_dims(strides);
+}
+
+}  // namespace
+
+void bind_array(nb::module_& module) {
+  nb::class_<Array> array(module, "Array", nb::is_final(), nb::is_weak_referenceable(),
+                          "An array on a device. Make one with `asarray`, `zeros` and the like.");
+  // An instance without a buffer must not exist.
+  array.attr("__new__") =
+      nb::module_::import_("builtins")
+          .attr("staticmethod")(nb::cpp_function([](nb::args, nb::kwargs) {
+            throw TypeError("make an Array with asarray, empty, zeros or the like");
+          }));
+  array.def_prop_ro("shape", [](const Array& x) { return from_dims(x.shape); })
+      .def_prop_ro("strides", strides_in_bytes, "In bytes, as NumPy's are.")
+      .def_prop_ro("dtype", [](const Array& x) { return x.dtype; })
+      .def_prop_ro(
+          "device",
+          [](const Array& x) { return nb::borrow(static_cast<PyObject*>(x.device().owner)); })
+      .def_prop_ro("ndim", &Array::ndim)
+      .def_prop_ro("size", &Array::size)
+      .def_prop_ro("nbytes", &Array::nbytes)
+      .def_prop_ro("itemsize", [](const Array& x) { return size_of(x.dtype); })
+      .def_prop_ro("usm_type", [](const Array& x) { return name_of(x.usm()); })
+      .def_prop_ro("T", transposed)
+      .def("item", item, "The one element, as a Python number.")
+      .def("__bool__", [](const Array& x) { return nb::bool_(item(x)); })
+      .def("__int__", [](const Array& x) { return nb::int_(item(x)); })
+      .def("__float__", [](const Array& x) { return nb::float_(item(x)); })
+      .def("__complex__",
+           [](const Array& x) {
+             return nb::handle(reinterpret_cast<PyObject*>(&PyComplex_Type))(item(x));
+           })
+      .def("__index__", index_value)
+      .def("__len__", [](const Array& x) {
+        if (x.ndim() == 0) throw TypeError("a 0-dimensional array has no length");
+        return x.shape[0];
+      });
+  array.attr("__hash__") = nb::none();
+  bind_indexing(array);
+  bind_operators(array);
+}
+
+}  // namespace sk

@@ -1,0 +1,40 @@
+// Python objects as the operands of array operations.
+#pragma once
+
+#include "bindings/bindings.hpp"
+#include "ops/elementwise.hpp"
+#include "ops/reduce.hpp"
+
+namespace sk {
+
+/// A Python or NumPy number.
+std::optional<Scalar> to_scalar(nb::handle object);
+
+/// Converts operands, and keeps alive the arrays that it adopts from other libraries.
+class Inputs {
+ public:
+  /// False if `object` is neither a number nor a device array.
+  bool add(nb::handle object);
+  std::span<const Input> all() const { return {inputs_, count_}; }
+
+ private:
+  Input inputs_[kMaxOperands];
+  nb::object adopted_[kMaxOperands];
+  std::size_t count_ = 0;
+};
+
+[[noreturn]] void refuse_operand(nb::handle object, const char* operation);
+
+/// Inside a function that `fuse` is tracing, operands record the operation instead of running it.
+bool is_traced(nb::handle object);
+
+/// None for every axis, an integer or a sequence of them.
+AxisSet to_axes(nb::handle axis, int ndim, const char* operation);
+
+/// A function of the package's Python side.
+nb::object python_function(const char* module, const char* name);
+
+void bind_indexing(nb::class_<Array>& array);
+void bind_operators(nb::class_<Array>& array);
+
+}  // namespace sk

@@ -1,0 +1,52 @@
+"""Fast arrays and your own SYCL kernels, on every device."""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING, Any
+
+from sycl_kernels import _runtime
+from sycl_kernels._errors import CompileError as CompileError
+from sycl_kernels._errors import DeviceError as DeviceError
+from sycl_kernels._errors import Error as Error
+from sycl_kernels._runtime import build_info as build_info
+
+# Imported on first use, so that a program pays only for what it calls.
+_LAZY_MODULES = ("dask", "fhe", "kernels")
+_LAZY_NAMES = {
+    "DeviceGroup": "_devices.group",
+    "compile": "kernels",
+    "fuse": "_fusion",
+    "load": "kernels",
+}
+if TYPE_CHECKING:
+    from sycl_kernels import fhe as fhe
+    from sycl_kernels._devices.group import DeviceGroup as DeviceGroup
+    from sycl_kernels._fusion import fuse as fuse
+    from sycl_kernels.kernels import compile as compile
+    from sycl_kernels.kernels import load as load
+
+# A broken installation still imports, so that `sycl-kernels doctor` can say what is wrong with it.
+_load_error: Exception | None = None
+try:
+    _runtime.load()
+    from sycl_kernels._api import *  # noqa: F403
+    from sycl_kernels._array.info import __array_api_version__ as __array_api_version__
+    from sycl_kernels._array.info import __array_namespace_info__ as __array_namespace_info__
+except (ImportError, OSError, DeviceError) as error:
+    _load_error = error
+
+
+def __getattr__(name: str) -> Any:
+    if _load_error is not None and not name.startswith("_"):
+        raise DeviceError(
+            f"sycl_kernels could not load: {_load_error}\nRun `sycl-kernels doctor` for the fix."
+        ) from _load_error
+    if name in _LAZY_MODULES:
+        return _import_module(f"{__name__}.{name}")
+    if name in _LAZY_NAMES:
+        globals()[name] = getattr(_import_module(f"{__name__}.{_LAZY_NAMES[name]}"), name)
+        return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_LAZY_NAMES, "fhe"]

@@ -1,0 +1,1 @@
+"""The array API standard, composed from the native primitives."""

@@ -1,0 +1,81 @@
+"""The distinct elements of an array, in sorted order. Each NaN counts as distinct."""
+
+from typing import NamedTuple
+
+from sycl_kernels import _native
+from sycl_kernels._array import dtypes
+from sycl_kernels._array.creation import empty_like
+from sycl_kernels._array.functions import not_equal
+from sycl_kernels._array.searching import argsort
+from sycl_kernels._array.statistics import diff
+from sycl_kernels._native import Array, to_array
+
+__all__ = ["unique_all", "unique_counts", "unique_inverse", "unique_values"]
+
+
+class UniqueAll(NamedTuple):
+    values: Array
+    indices: Array
+    inverse_indices: Array
+    counts: Array
+
+
+class UniqueCounts(NamedTuple):
+    values: Array
+    counts: Array
+
+
+class UniqueInverse(NamedTuple):
+    values: Array
+    inverse_indices: Array
+
+
+class _Runs:
+    """The runs of equal elements in the sorted array."""
+
+    def __init__(self, x: Array, operation: str, *, with_order: bool) -> None:
+        x = to_array(x, operation)
+        flat = _native.reshape(x, -1, None)
+        if x.dtype.kind == "c":
+            order = argsort(flat.imag)
+            self.order = order[argsort(flat.real[order])]
+            ordered = flat[self.order]
+        else:
+            ordered, self.order = _native.sort(flat, False, with_order)
+        self._shape = x.shape
+        self._is_first = empty_like(flat, dtypes.bool)
+        self._is_first[:1] = True
+        not_equal(ordered[1:], ordered[:-1], out=self._is_first[1:])
+        self.starts = _native.flat_nonzero(self._is_first)
+        self.values = ordered[self.starts]
+
+    def counts(self) -> Array:
+        return diff(self.starts, append=self._is_first.size)
+
+    def inverse(self) -> Array:
+        inverse = empty_like(self.order)
+        inverse[self.order] = _native.scan(self._is_first, 0, False) - 1
+        return _native.reshape(inverse, self._shape, None)
+
+
+def unique_values(x: Array, /) -> Array:
+    """The distinct elements."""
+    return _Runs(x, "unique_values", with_order=False).values
+
+
+def unique_counts(x: Array, /) -> UniqueCounts:
+    """The distinct elements, and how often each occurs."""
+    runs = _Runs(x, "unique_counts", with_order=False)
+    return UniqueCounts(runs.values, runs.counts())
+
+
+def unique_inverse(x: Array, /) -> UniqueInverse:
+    """The distinct elements, and the indices into them that give `x` back."""
+    runs = _Runs(x, "unique_inverse", with_order=True)
+    return UniqueInverse(runs.values, runs.inverse())
+
+
+def unique_all(x: Array, /) -> UniqueAll:
+    """The distinct elements, with where each first occurs, the inverse indices and the counts."""
+    runs = _Runs(x, "unique_all", with_order=True)
+    return UniqueAll(runs.values, runs.order[runs.starts], runs.inverse(), runs.counts())
