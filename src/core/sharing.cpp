@@ -2,6 +2,13 @@
 
 #include <sycl/sycl.hpp>
 
+// SYCL's header specialises this for CUDA alone, and the general form does not compile for an int.
+template <>
+inline int sycl::get_native<sycl::backend::ext_oneapi_hip, sycl::device>(
+    const sycl::device& device) {
+  return static_cast<int>(device.getNative());
+}
+
 namespace sk {
 namespace {
 

@@ -1,0 +1,120 @@
+"""`__sycl_usm_array_interface__`, which dpnp and dpctl speak."""
+
+from types import SimpleNamespace
+from typing import Any
+
+import dpctl
+import numpy as np
+
+from sycl_kernels import _native
+from sycl_kernels._devices import Device
+from sycl_kernels._exchange import ordering
+from sycl_kernels._native import Array, exchange
+
+
+class Loan:
+    """Keeps another library's memory alive until our last work on it has ended."""
+
+    def __init__(self, *owners: object) -> None:
+        self.owners = owners
+
+
+def has_interface(obj: object) -> bool:
+    return hasattr(obj, "__sycl_usm_array_interface__")
+
+
+def memory_at(address: int, syclobj: object) -> Any:
+    """dpctl's account of one byte of USM, with its kind and a queue. None for other memory."""
+    from dpctl.memory import as_usm_memory
+
+    byte = {"data": (address, False), "shape": (1,), "typestr": "|u1", "version": 1}
+    try:
+        return as_usm_memory(
+            SimpleNamespace(__sycl_usm_array_interface__=byte | {"syclobj": syclobj})
+        )
+    except ValueError:
+        return None
+
+
+def view_of(obj: Any) -> Array:
+    described = obj.__sycl_usm_array_interface__
+    dtype, (base, read_only) = native_dtype(described["typestr"]), described["data"]
+    queue, usm_type = described["syclobj"], getattr(obj, "usm_type", None)
+    if not isinstance(queue, dpctl.SyclQueue) or usm_type is None:
+        if (memory := memory_at(base, queue)) is None:
+            raise BufferError(f"the memory of this {type(obj).__name__} is not USM of its context")
+        queue, usm_type = memory.sycl_queue, memory.get_usm_type()
+
+    device = Device(queue)
+    if queue.sycl_context != device.sycl_queue.sycl_context:
+        raise BufferError(
+            f"this {type(obj).__name__} is in a SYCL context of its own, which {device.id} cannot "
+            "read; allocate it in the platform's default context, or copy it through the host"
+        )
+    address = base + described.get("offset", 0) * dtype.itemsize
+    strides = described.get("strides") and tuple(s * dtype.itemsize for s in described["strides"])
+    loan = Loan(obj)
+    ordering.join(device, queue, loan)
+    layout = address, described["shape"], strides or None, dtype, not read_only
+    return exchange.borrow(device.engine, usm_type, *layout, loan)
+
+
+def native_dtype(typestr: str) -> np.dtype[Any]:
+    dtype = np.dtype(typestr)
+    if not dtype.isnative:
+        raise BufferError(
+            f"cannot share memory in another byte order ({typestr}); convert it first"
+        )
+    return dtype
+
+
+def dpnp_queue(device: Device) -> dpctl.SyclQueue:
+    """The queue that dpnp uses by default. It mixes no arrays of different queues."""
+    return dpctl.get_device_cached_queue((device.sycl_queue.sycl_context, device.sycl_device))
+
+
+def is_usm(x: Array) -> bool:
+    """False for a view of a NumPy array, which only the CPU device can read."""
+    return memory_at(exchange.share(x), dpnp_queue(x.device)) is not None
+
+
+def hand_over(x: Array, queue: dpctl.SyclQueue) -> None:
+    ordering.join(x.device, queue, x)
+    ordering.lead(x.device, queue)
+
+
+def interface(x: Array) -> dict[str, Any]:
+    queue = dpnp_queue(x.device)
+    hand_over(x, queue)
+    # The pointer is the lowest address, and the offset leads from there to the first element.
+    strides = tuple(stride // x.itemsize for stride in x.strides)
+    spans = (stride * (extent - 1) for stride, extent in zip(strides, x.shape, strict=True))
+    offset = -sum(span for span in spans if span < 0) if x.size else 0
+    return {
+        "version": 1,
+        "data": (exchange.share(x) - offset * x.itemsize, not exchange.is_writable(x)),
+        "offset": offset,
+        "shape": x.shape,
+        "strides": strides,
+        "typestr": x.dtype.str,
+        "syclobj": queue,
+    }
+
+
+def to_dpnp(x: Array, /) -> Any:
+    """A dpnp array on the memory of `x`. Work on either stays in order, with no waits."""
+    import dpnp
+    from dpctl.memory import as_usm_memory
+
+    x = _native.to_array(x, "to_dpnp")
+    queue = dpnp_queue(x.device)
+    if x.size == 0:
+        return dpnp.empty(x.shape, dtype=x.dtype, usm_type=x.usm_type, sycl_queue=queue)
+    if not is_usm(x):
+        x = _native.copy(x, x.dtype)
+    described = interface(x)
+    memory = as_usm_memory(SimpleNamespace(__sycl_usm_array_interface__=described, owner=x))
+    layout = {name: described[name] for name in ("offset", "strides")}
+    result = dpnp.ndarray(x.shape, x.dtype, buffer=memory, sycl_queue=queue, **layout)
+    result.flags.writable = exchange.is_writable(x)
+    return result

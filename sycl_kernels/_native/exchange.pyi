@@ -1,0 +1,54 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from sycl_kernels._native import Array, Engine
+
+_Dims = tuple[int, ...]
+
+class HostView: ...
+
+def share(x: Array, /) -> int: ...
+def is_writable(x: Array, /) -> bool: ...
+def legacy_capsule(
+    address: int,
+    shape: _Dims,
+    strides: _Dims,
+    dtype: DTypeLike,
+    writable: bool,
+    owner: object,
+    device: tuple[int, int],
+    copied: bool,
+    /,
+) -> object: ...
+def versioned_capsule(
+    address: int,
+    shape: _Dims,
+    strides: _Dims,
+    dtype: DTypeLike,
+    writable: bool,
+    owner: object,
+    device: tuple[int, int],
+    copied: bool,
+    /,
+) -> object: ...
+def open_capsule(
+    capsule: object, /
+) -> tuple[int, _Dims, _Dims | None, np.dtype[Any], bool, object]: ...
+def borrow(
+    engine: Engine,
+    usm_type: str,
+    address: int,
+    shape: _Dims,
+    strides: _Dims | None,
+    dtype: DTypeLike,
+    writable: bool,
+    owner: object,
+    /,
+) -> Array: ...
+def native_ordinal(sycl_device_address: int, /) -> int: ...
+def native_stream(engine: Engine, /) -> int: ...
+def lead_stream(engine: Engine, stream: int, /) -> None: ...
+def follow_stream(engine: Engine, stream: int, /) -> None: ...
+def follow_event(engine: Engine, sycl_event_address: int, /) -> None: ...
