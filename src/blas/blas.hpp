@@ -19,12 +19,11 @@ struct Policy {
 };
 void set_policy(Policy policy);
 
-/// The library for a product of these sizes, or null where the generic kernels are the choice.
-/// It may still lack the product's types.
-const Backend* library_for(Device& device, const Gemm& product);
+/// The back end for a product of this size, which may still lack its types.
+const Backend& choose(Device& device, const Gemm& product);
 
-/// On `library` if there is one and it takes the product, and otherwise on the generic kernels.
-void gemm(Device& device, const Gemm& product, const Backend* library);
+/// On `backend` if it takes the product, and otherwise on the generic kernels.
+void gemm(Device& device, const Gemm& product, const Backend& backend);
 
 /// Whether `gemm_int8` has a vendor's library behind it, and so the device's matrix units.
 bool has_int8_library(Device& device);

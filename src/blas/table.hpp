@@ -1,6 +1,7 @@
 // What a BLAS back end is: the library libsk_blas_<name>.so, which exports one table.
 #pragma once
 
+#include <algorithm>
 #include <complex>
 #include <cstdint>
 #include <sycl_kernels/dtype.hpp>
@@ -22,26 +23,26 @@ struct Matrix {
   Matrix transposed() const { return {data, column_stride, row_stride, batch_stride}; }
 };
 
-/// A factor in both forms, since a double cannot hold every 64-bit integer.
-struct Scalar {
+/// A number in both forms, since a double cannot hold every 64-bit integer.
+struct Coefficient {
   std::complex<double> inexact;
   std::uint64_t wrapped;
 
-  bool operator==(const Scalar&) const = default;
+  bool operator==(const Coefficient&) const = default;
 };
-inline constexpr Scalar kZero{0.0, 0};
-inline constexpr Scalar kOne{1.0, 1};
+inline constexpr Coefficient kZero{0.0, 0};
+inline constexpr Coefficient kOne{1.0, 1};
 
 /// c = alpha * a * b + beta * c, for `batch` matrices a (m, k), b (k, n) and c (m, n).
 /// Only k may be zero. c overlaps neither operand, and is not read if beta is zero.
 struct Gemm {
   DType operand_type;
-  DType result_type;  // the operands' type, or int32 for int8
+  DType result_type;  // the operands' type, int32 for int8, or float32 for float16
   std::int64_t m, n, k;
   std::int64_t batch = 1;
   Matrix a, b, c;
-  Scalar alpha = kOne;
-  Scalar beta = kZero;
+  Coefficient alpha = kOne;
+  Coefficient beta = kZero;
 
   /// The same product, as c' = b' * a'.
   Gemm transposed() const {
@@ -54,6 +55,8 @@ struct Gemm {
   }
   /// Multiply-adds, as a double because they can pass 2^63.
   double work() const { return 1.0 * m * n * k * batch; }
+  /// For `Device::queue`: as many bytes as would take about as long to move, or longer.
+  std::int64_t cost() const { return std::min(work() * size_of(result_type), 0x1p40); }
 };
 
 inline constexpr int kTableVersion = 1;
@@ -61,6 +64,8 @@ inline constexpr int kTableVersion = 1;
 /// Entries throw DeviceError.
 struct Backend {
   int version;
+  /// Our own kernels, which take any type, size and stride.
+  bool is_generic;
   /// Binds to the vendor's library, a path or a soname, without touching any device.
   void (*open)(const char* library);
   /// Sets the library up for a device. Called before the entries below.

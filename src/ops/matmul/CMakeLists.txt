@@ -1,0 +1,2 @@
+target_sources(sk_ops PRIVATE batches.cpp gemm.cpp)
+target_link_libraries(sk_ops PRIVATE sk_blas)
