@@ -8,7 +8,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import TypeAlias
+from typing import TypeAlias, Union
 
 import dpctl
 
@@ -18,7 +18,7 @@ from sycl_kernels._diagnosis import causes
 from sycl_kernels._diagnosis.problem import Problem
 from sycl_kernels._errors import DeviceError
 
-DeviceLike: TypeAlias = "Device | str | dpctl.SyclDevice | dpctl.SyclQueue"
+DeviceLike: TypeAlias = Union["Device", str, "dpctl.SyclDevice", "dpctl.SyclQueue"]
 
 # Float32 lanes in what SYCL counts as one compute unit; 8 in Intel's GPUs and in CPUs.
 _LANES = {"cuda": 128, "hip": 64}

@@ -13,9 +13,6 @@ from sycl_kernels.toolchain.targets import VENDORS, Vendor
 
 
 class Driver(NamedTuple):
-    libraries: tuple[str, ...]
-    prefix: str
-    """What the names of its functions begin with."""
     package: str
     tool: str
     mask: str
@@ -23,14 +20,8 @@ class Driver(NamedTuple):
 
 
 DRIVERS = {
-    "cuda": Driver(("libcuda.so.1",), "cu", "NVIDIA driver", "nvidia-smi", "CUDA_VISIBLE_DEVICES"),
-    "hip": Driver(
-        ("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so"),
-        "hip",
-        "ROCm HIP runtime",
-        "rocminfo",
-        "HIP_VISIBLE_DEVICES",
-    ),
+    "cuda": Driver("NVIDIA driver", "nvidia-smi", "CUDA_VISIBLE_DEVICES"),
+    "hip": Driver("ROCm HIP runtime", "rocminfo", "HIP_VISIBLE_DEVICES"),
 }
 
 _VENDOR_OF = {backend: vendor for vendor in VENDORS.values() for backend in vendor.sycl_backends}
@@ -112,33 +103,29 @@ def not_built(backend: str) -> Problem | None:
     return Problem(cause, _rebuild_command(vendor))
 
 
+def our_adapter(backend: str) -> str | None:
+    """The path of our adapter for CUDA or HIP, if this process uses it."""
+    loaded = _runtime.loaded_libraries(f"libur_adapter_{backend}.so")
+    folder = os.path.realpath(_runtime.library_folder())
+    return next((path for path in loaded if os.path.dirname(path) == folder), None)
+
+
 def driver_problem(backend: str) -> Problem | None:
-    """Asks the CUDA or HIP driver itself whether it has a GPU to offer."""
-    driver = DRIVERS[backend]
-    library = next(filter(None, map(_open, driver.libraries)), None)
-    if library is None:
-        return Problem(
-            f"the {driver.package} is not installed: {driver.libraries[-1]} cannot be loaded",
-            f"install the {driver.package} (in a container, pass the GPU in), "
-            f"and check that `{driver.tool}` lists the GPU",
-        )
-    count = ctypes.c_int()
-    status = library[driver.prefix + "Init"](0)
-    counter = "cuDeviceGetCount" if backend == "cuda" else "hipGetDeviceCount"
-    if status == 0 and library[counter](ctypes.byref(count)) == 0 and count.value > 0:
+    """Why our adapter for CUDA or HIP finds no GPU, in its own and the driver's words."""
+    if (adapter := our_adapter(backend)) is None:
         return None
-    cause = f"the {driver.package} offers no GPU ({driver.prefix}Init returned {status})"
-    if driver.mask in os.environ:
-        cause += f" with {driver.mask}={os.environ[driver.mask]!r}"
-        return Problem(cause, f"unset {driver.mask}")
-    return Problem(cause, f"run `{driver.tool}`; after an update of the driver, reboot")
-
-
-def _open(library: str) -> ctypes.CDLL | None:
-    try:
-        return ctypes.CDLL(library)
-    except OSError:
+    ask = ctypes.CDLL(adapter).sk_adapter_problem
+    ask.restype = ctypes.c_char_p
+    if not (cause := os.fsdecode(ask())):
         return None
+    package, tool, mask = DRIVERS[backend]
+    if "driver is installed" in cause:
+        fix = f"install the {package} (in a container, pass the GPU in), so that `{tool}` works"
+    elif mask in os.environ:
+        cause, fix = f"{cause}, with {mask}={os.environ[mask]!r}", f"unset {mask}"
+    else:
+        fix = f"see what `{tool}` says; after an update of the {package}, reboot"
+    return Problem(cause, fix)
 
 
 def _wrong_architecture(vendor: Vendor, version: str) -> Problem | None:

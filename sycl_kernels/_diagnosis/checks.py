@@ -15,6 +15,7 @@ Status = Literal["ok", "note", "problem"]
 _REINSTALL = "in the source folder, run pip install --force-reinstall ."
 _PCI_VENDORS = {"cuda": "0x10de", "hip": "0x1002", "level_zero": "0x8086"}
 _PCI_DISPLAY_CLASS = "0x03"
+_DRIVER_FILES = {"cuda": Path("/dev/nvidiactl"), "hip": Path("/dev/kfd")}
 
 
 class Finding(NamedTuple):
@@ -31,11 +32,10 @@ def examine() -> Iterator[Finding]:
     yield from _runtime_findings()
     chosen = _selector()
     yield chosen
-    if build.status != "ok":
-        return
-    yield from _drivers()
-    if sk._load_error is None and chosen.status == "ok":
-        yield from _devices()
+    if build.status == "ok" and sk._load_error is None:
+        yield from _drivers()
+        if chosen.status == "ok":
+            yield from _devices()
 
 
 def _build() -> Finding:
@@ -87,24 +87,22 @@ def _selector() -> Finding:
 
 def _drivers() -> Iterator[Finding]:
     for backend, driver in causes.DRIVERS.items():
-        not_built = causes.not_built(backend)
-        no_driver = causes.driver_problem(backend)
-        # Lacking either matters only to someone who has such a GPU.
-        status: Status = "problem" if not no_driver or _has_gpu(backend) else "note"
-        if no_driver and (status == "problem" or not not_built):
-            yield Finding(status, "driver", backend, *no_driver)
-        elif not no_driver:
+        # What is lacking matters only to someone who has such a GPU.
+        status: Status = "problem" if _has_gpu(backend) else "note"
+        if problem := causes.not_built(backend):
+            yield Finding(status, "adapter", backend, *problem)
+            continue
+        yield _adapter(backend)
+        if problem := causes.driver_problem(backend):
+            yield Finding(status, "driver", backend, *problem)
+        elif causes.our_adapter(backend):
             yield Finding("ok", "driver", backend, f"the {driver.package} offers a GPU")
-        if not_built:
-            yield Finding(status, "adapter", backend, *not_built)
-        elif sk._load_error is None:
-            yield _adapter(backend)
 
 
 def _adapter(backend: str) -> Finding:
     name = f"libur_adapter_{backend}.so"
-    if loaded := _runtime.loaded_libraries(name):
-        return Finding("ok", "adapter", backend, loaded[0])
+    if ours := causes.our_adapter(backend):
+        return Finding("ok", "adapter", backend, ours)
     if theirs := next(Path(_runtime.runtime_folder()).glob(f"{name}*"), None):
         return Finding("ok", "adapter", backend, f"{theirs}, the runtime's own")
     detail = f"{name}.0 is missing from {_runtime.library_folder()}"
@@ -113,6 +111,8 @@ def _adapter(backend: str) -> Finding:
 
 def _has_gpu(backend: str) -> bool:
     """Whether the machine holds a GPU of this back end's maker, with or without its driver."""
+    if backend in _DRIVER_FILES and _DRIVER_FILES[backend].exists():
+        return True
     return any(
         (card / "vendor").read_text().strip() == _PCI_VENDORS[backend]
         and (card / "class").read_text().startswith(_PCI_DISPLAY_CLASS)

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 from sycl_kernels._errors import Error
 
-COMMANDS = ("devices", "doctor", "selftest")
+COMMANDS = ("devices", "doctor", "selftest", "build", "bench")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,0 +1,35 @@
+"""dpnp's asynchronous calls need the interpreter's lock to finish, so our waits must release it."""
+
+import pytest
+from processes import output_of
+
+import sycl_kernels as sk
+
+CODE = """
+import faulthandler
+from concurrent.futures import ThreadPoolExecutor
+import sycl_kernels as sk
+import dpnp
+
+faulthandler.dump_traceback_later(200, exit=True)
+
+def alternate(number):
+    total = 0
+    for _ in range(40):
+        theirs = dpnp.arange(1000, dtype="i4") + number
+        ours = sk.asarray(theirs) * 2
+        del theirs
+        total += int(sk.sum(ours)) - int(dpnp.sum(sk.to_dpnp(ours)))
+        sk.synchronize()
+    return total, int(ours[1])
+
+with ThreadPoolExecutor(4) as pool:
+    print(list(pool.map(alternate, range(4))))
+"""
+
+
+def test_alternating_with_dpnp_across_threads_finishes():
+    pytest.importorskip("dpnp")
+    if not any(device.usable for device in sk.devices("opencl,level_zero")):
+        pytest.skip("dpnp needs an Intel device")
+    assert output_of(CODE) == str([(0, 2 * (number + 1)) for number in range(4)])
