@@ -15,14 +15,14 @@ _LAZY_NAMES = {
     "DeviceGroup": "_devices.group",
     "compile": "kernels",
     "fuse": "_fusion",
-    "load": "kernels",
+    "load": "_fusion",
 }
 if TYPE_CHECKING:
     from sycl_kernels import fhe as fhe
     from sycl_kernels._devices.group import DeviceGroup as DeviceGroup
     from sycl_kernels._fusion import fuse as fuse
+    from sycl_kernels._fusion import load as load
     from sycl_kernels.kernels import compile as compile
-    from sycl_kernels.kernels import load as load
 
 # A broken installation still imports, so that `sycl-kernels doctor` can say what is wrong with it.
 _load_error: Exception | None = None

@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -43,3 +46,18 @@ def device(request):
     """Each usable device in turn, as the current one."""
     with sk.use_device(request.param):
         yield request.param
+
+
+@pytest.fixture(scope="session")
+def prebuilt(tmp_path_factory):
+    """`prebuilt(name, build)` loads the module that `build(backends)` makes for this package's
+    vendors. With SYCL_KERNELS_TEST_MODULES naming a folder, the files are kept there, so that a
+    machine with no compiler can test those that another has built."""
+    folder = Path(os.getenv("SYCL_KERNELS_TEST_MODULES") or tmp_path_factory.mktemp("modules"))
+
+    def load(name, build):
+        if not (folder / name).exists():
+            build(sk.build_info()["backends"]).save(folder / name)
+        return sk.load(folder / name)
+
+    return load

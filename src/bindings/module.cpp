@@ -7,9 +7,7 @@
 namespace sk {
 namespace {
 
-thread_local PyThreadState* released_state = nullptr;
-
-void retake_lock() {
+void retake_lock(PyThreadState* state) {
   // At exit Python ends a daemon thread that asks for the lock, by unwinding it. That would abort
   // in C++ frames, so the thread stops here instead.
   struct Park {
@@ -18,30 +16,26 @@ void retake_lock() {
       while (unwinding) pause();
     }
   } park;
-  PyEval_RestoreThread(std::exchange(released_state, nullptr));
+  PyEval_RestoreThread(state);
   park.unwinding = false;
 }
 
 void run_unlocked(const std::function<void()>& work) {
   if (!PyGILState_Check()) return work();
-  released_state = PyEval_SaveThread();
+  PyThreadState* const state = PyEval_SaveThread();
   std::exception_ptr error;
   try {
     work();
   } catch (...) {
     error = std::current_exception();
   }
-  retake_lock();
+  retake_lock(state);
   if (error) std::rethrow_exception(error);
 }
 
 void raise_pending_signal() {
   const nb::gil_scoped_acquire lock;
-  // A handler may wait too, which reuses the slot.
-  PyThreadState* const outer = released_state;
-  const bool raised = PyErr_CheckSignals() != 0;
-  released_state = outer;
-  if (raised) throw nb::python_error();
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
 void translate(const std::exception_ptr& error, void* device_error) {
@@ -80,6 +74,9 @@ NB_MODULE(_native, module) {
   bind_array(module);
   bind_elementwise(module);
   bind_primitives(module);
+  bind_fusion(module);
   bind_blas(module);
+  bind_fhe(module);
   bind_exchange(module);
+  bind_modules(module);
 }

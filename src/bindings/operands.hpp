@@ -34,6 +34,7 @@ AxisSet to_axes(nb::handle axis, int ndim, const char* operation);
 /// A function of the package's Python side.
 nb::object python_function(const char* module, const char* name);
 
+void bind_fusion(nb::module_& module);
 void bind_indexing(nb::class_<Array>& array);
 void bind_operators(nb::class_<Array>& array);
 

@@ -74,8 +74,10 @@ void bind_creation(nb::module_& module) {
 }
 
 void bind_copies(nb::module_& module) {
-  module.def("copy",
-             [](const Array& x, nb::handle dtype) { return from_array(copy(x, to_dtype(dtype))); });
+  module.def("copy", [](nb::handle operand, nb::handle dtype) {
+    const Array* const x = as_array(operand);
+    return x ? from_array(copy(*x, to_dtype(dtype))) : operand.attr("_convert")(dtype);
+  });
   module.def("contiguous", contiguous);
   module.def("to_device", [](const Array& x, Device& device, nb::handle usm) {
     return to_device(x, device, to_usm(usm));
@@ -149,7 +151,7 @@ void bind_reductions(nb::module_& module) {
   module.def("squared_deviation",
              [](const Array& x, const Array& centre, nb::handle axis, bool keepdims) {
                return squared_deviation(x, centre, to_axes(axis, x.ndim(), "var"), keepdims);
-             });
+             }, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("scan", [](const Array& x, std::int64_t axis, bool product) {
     const char* const name = product ? "cumulative_prod" : "cumulative_sum";
     return scan(x, normalize_axis(axis, x.ndim(), name), product);

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/library.hpp"
+#include "core/sharing.hpp"
 #include "core/transfer.hpp"
 #include "ops/copy.hpp"
 
@@ -132,6 +133,7 @@ Array flat_nonzero(const Array& x) {
   job.counts = counts.as<Index>();
   job.positions = positions.as<Index>();
   SK_ENTRY("scan", sk_compact)(device.queue(job.length + positions.nbytes()), job);
+  settle(device);
   return positions;
 }
 

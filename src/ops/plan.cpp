@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "core/sharing.hpp"
+
 namespace sk {
 namespace {
 
@@ -49,6 +51,7 @@ void launch_over(Axes& axes, std::span<const Source> operands, int outputs, Laun
     const Index elements = plan.grid.planes * rows.extent * inner.extent;
     launcher(device.queue(elements * count * operands.back().size), plan);
   }
+  settle(device);
 }
 
 }  // namespace

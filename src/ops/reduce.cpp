@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/library.hpp"
+#include "core/sharing.hpp"
 #include "core/staging.hpp"
 #include "ops/copy.hpp"
 
@@ -138,6 +139,7 @@ Array run_passes(const FirstPass& pass, std::span<const Source> operands, const 
   sycl::queue& queue = device.queue(shape.product() * size_of(x.dtype));
   if (partial.size() == 1 && !device.info().is_cpu) fold.echo = device.staging().echo_of(partial);
   pass.launch(queue, plan, fold);
+  settle(device);
   if (left == 1) return partial;
 
   const Reduction next = keys                                             ? Reduction::best_position

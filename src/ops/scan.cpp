@@ -1,5 +1,6 @@
 // Running sums and products: reduce the segments, scan their totals, then scan each segment.
 #include "core/library.hpp"
+#include "core/sharing.hpp"
 #include "ops/copy.hpp"
 #include "ops/reduce.hpp"
 
@@ -40,6 +41,7 @@ Array scan(const Array& x, int axis, bool product) {
     job.carry = carry->data;
   }
   SK_ENTRY("scan", sk_scan)(device.queue(2 * in.nbytes()), device.info(), job, type);
+  settle(device);
   return result;
 }
 

@@ -1,6 +1,7 @@
 #include "ops/sort.hpp"
 
 #include "core/library.hpp"
+#include "core/sharing.hpp"
 #include "ops/copy.hpp"
 #include "ops/reduce.hpp"
 
@@ -64,6 +65,7 @@ Sorted sort(const Array& x, bool descending, bool with_positions) {
     }
     current = std::move(next);
   }
+  settle(device);
   return current;
 }
 

@@ -88,7 +88,7 @@ def astype(
     x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLike | None = None
 ) -> Array:
     """`x` converted to `dtype`. With `copy=False`, `x` itself if nothing has to change."""
-    x, dtype = to_array(x, "astype"), _native.to_dtype(dtype)
+    x, dtype = _native.to_operand(x, "astype"), _native.to_dtype(dtype)
     if x.dtype.kind == "c" and dtype.kind not in "cb":
         raise TypeError(f"astype: {dtype} would lose the imaginary part; take real or abs first")
     result = x if dtype == x.dtype else _native.copy(x, dtype)

@@ -115,6 +115,7 @@ def install() -> None:
         "__array__": numpy_protocols.to_numpy,
         "__array_function__": numpy_protocols.array_function,
         "__array_namespace__": _namespace,
+        "__array_priority__": 10.0,  # Dask reads it: above NumPy's arrays and below its own
         "__array_ufunc__": numpy_protocols.array_ufunc,
         "__contains__": lambda x, value: bool(statistics.any(x == value)),
         "__copy__": _copy,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from sycl_kernels._array.creation import asnumpy
+from sycl_kernels._array.creation import asnumpy, astype
 from sycl_kernels._native import Array
 
 _RENAMED = {
@@ -25,6 +25,7 @@ _RENAMED = {
 }
 _METHODS = {"copy", "cumprod", "cumsum", "ravel", "swapaxes", "transpose"}
 _ATTRIBUTES = {"ndim", "shape"}
+_LIKE = {"empty_like", "full_like", "ones_like", "zeros_like"}
 
 
 def _ours(name: str) -> Callable[..., Any] | None:
@@ -33,7 +34,41 @@ def _ours(name: str) -> Callable[..., Any] | None:
     if name in _METHODS:
         return getattr(Array, name)  # type: ignore[no-any-return]
     namespace = vars(import_module("sycl_kernels._api"))
+    if name in _LIKE:
+        return _like(namespace[name.removesuffix("_like")], takes_value=name == "full_like")
     return namespace.get(_RENAMED.get(name, name.replace("arc", "a", 1)))
+
+
+def _like(create: Callable[..., Array], takes_value: bool) -> Callable[..., Array]:
+    """NumPy's `*_like` functions also take a shape, which is how Dask makes arrays of our type.
+
+    `order` concerns the layout alone, and ours is always C.
+    """
+
+    def blank(x: Array, dtype: Any = None, order: str = "K", *, shape: Any = None) -> Array:
+        return create(x.shape if shape is None else shape, **placed(x, dtype))
+
+    def filled(
+        x: Array, fill_value: Any, dtype: Any = None, order: str = "K", *, shape: Any = None
+    ) -> Array:
+        return create(x.shape if shape is None else shape, fill_value, **placed(x, dtype))
+
+    def placed(x: Array, dtype: Any) -> dict[str, Any]:
+        return {"dtype": x.dtype if dtype is None else dtype, "device": x.device}
+
+    return filled if takes_value else blank
+
+
+def _cast_for(ufunc: np.ufunc, inputs: Any, dtype: DTypeLike) -> tuple[Any, ...]:
+    """The inputs in the types that NumPy computes in when a call gives `dtype=`."""
+    inputs = [x if isinstance(x, Array | int | float | complex) else np.asarray(x) for x in inputs]
+    given = [getattr(x, "dtype", np.dtype(bool) if type(x) is bool else type(x)) for x in inputs]
+    signature = (*[None] * ufunc.nin, np.dtype(dtype))
+    loop = ufunc.resolve_dtypes((*given, None), signature=signature)
+    return tuple(
+        astype(x, kind, copy=False) if isinstance(x, Array) else np.asarray(x, kind)[()]
+        for x, kind in zip(inputs, loop[:-1], strict=True)
+    )
 
 
 def _accepts(function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> bool:
@@ -77,6 +112,8 @@ def array_ufunc(x: Array, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: 
     if len(kwargs.get("out", ())) == 1:
         (kwargs["out"],) = kwargs["out"]
     name = ufunc.__name__ if method == "__call__" else ""
+    if name and ufunc.nout == 1 and set(kwargs) == {"dtype"} and kwargs["dtype"] is not None:
+        inputs = _cast_for(ufunc, inputs, kwargs.pop("dtype"))
     return _call(name, getattr(ufunc, method), inputs, kwargs)
 
 

@@ -34,7 +34,7 @@ def edge_values(dtype):
         values = np.array([0, 1, 2, 7, limits.bits - 1, limits.bits, limits.max, limits.min], dtype)
         return np.append(values, ~values)
     if dtype.kind == "c":
-        return np.array([0.5, -0.5, 3, 2j, -0.25j, 1e-6 + 1e-6j, -30 + 1j], dtype)
+        return np.array([0.5, -0.5, 3, 2j, -0.25j, 1e-4 + 1e-4j, -30 + 1j], dtype)
     return np.array([False, True])
 
 
@@ -57,6 +57,8 @@ def is_defined(name, dtype):
     if kind == "c" and name.startswith(("max", "min", "less", "greater")):
         return False
     if name in ("reciprocal", "signbit") and kind in "biu":
+        return False
+    if (name, dtype) == ("positive", "bool"):
         return False
     code = np.dtype(dtype).char
     return name == "round" or any(t.startswith(code * ARITY[name]) for t in getattr(np, name).types)

@@ -78,7 +78,7 @@ def test_mean_and_spread(dtype):
 def test_long_sums_are_as_accurate_as_pairwise():
     count, tenth = 2**27, np.float32(0.1)
     x = sk.full(count, tenth)
-    allowed = 4 * np.finfo("float32").eps
+    allowed = 4 * sk.finfo("float32").eps
     assert float(x.sum()) == pytest.approx(count * float(tenth), rel=allowed)
     for shape, axis in [((2**13, -1), 0), ((2**13, -1), 1), ((-1, 2), 0)]:
         sums = sk.asnumpy(x.reshape(shape).sum(axis))

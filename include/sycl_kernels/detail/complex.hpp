@@ -3,7 +3,7 @@
 #pragma once
 
 #include <numbers>
-#include <sycl/sycl.hpp>
+#include <sycl_kernels/detail/sycl.hpp>
 #include <sycl_kernels/detail/types.hpp>
 
 #define SYCL_EXT_ONEAPI_COMPLEX

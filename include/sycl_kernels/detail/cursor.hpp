@@ -1,7 +1,7 @@
 // A work-item's place in a grid, and the loads and stores that it makes there.
 #pragma once
 
-#include <sycl/sycl.hpp>
+#include <sycl_kernels/detail/sycl.hpp>
 #include <sycl_kernels/detail/layout.hpp>
 #include <sycl_kernels/detail/types.hpp>
 

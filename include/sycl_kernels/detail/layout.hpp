@@ -1,4 +1,5 @@
-// How the host describes strided operands to a kernel, as plain data.
+// How the host describes strided operands to a kernel, as plain data. Saved fused kernels rely
+// on these structures: a change needs a new FORMAT in sycl_kernels/_fusion/kernel.py.
 #pragma once
 
 #include <algorithm>
@@ -71,6 +72,13 @@ struct Fold {
   void* out = nullptr;       // contiguous: planes, segments, inner
   void* out_keys = nullptr;  // beside `out`, where that holds positions
   void* echo = nullptr;      // host memory that also gets a lone result
+};
+
+/// The arguments of a kernel that `fuse` compiled.
+struct FusedCall {
+  const Plan* plan;
+  const Fold* fold;
+  const void* scalars;  // 16 bytes each
 };
 
 /// Work-items in a group, on NVIDIA and AMD.

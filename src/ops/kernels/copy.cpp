@@ -68,17 +68,12 @@ struct Transpose {
     const int x = item.get_local_id(0) % kTile, y = item.get_local_id(0) / kTile;
     const Position corner(grid, plane, row, column);
 
-    char* const in = corner.row_of(source) + (column + y) * source.inner;
-    T values[kTile / kLinesAtOnce] = {};
+    // Past the edge the last element is read again, so that no branch holds the loads apart.
+    char* const in = corner.row_of(source) + column * source.inner;
 #pragma unroll
     for (int line = 0; line < kTile; line += kLinesAtOnce) {
-      if (x < height && y + line < width) {
-        values[line / kLinesAtOnce] = global<T>(in + line * source.inner)[x];
-      }
-    }
-#pragma unroll
-    for (int line = 0; line < kTile; line += kLinesAtOnce) {
-      tile[y + line][x] = values[line / kLinesAtOnce];
+      char* const from = in + std::min(y + line, width - 1) * source.inner;
+      tile[y + line][x] = global<T>(from)[std::min(x, height - 1)];
     }
     sycl::group_barrier(item.get_group());
     char* const out = corner.row_of(target) + y * target.outer[0];

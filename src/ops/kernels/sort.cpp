@@ -1,5 +1,7 @@
 // Stable sorts of many rows at once: short rows whole, long ones by radix, a byte a pass.
 // oneDPL has no sort by rows, and would cost dozens of kernels per type.
+#include <bit>
+
 #include "ops/kernels/entries.hpp"
 #include "ops/kernels/sub_groups.hpp"
 

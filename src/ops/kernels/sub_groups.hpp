@@ -2,6 +2,8 @@
 #pragma once
 
 #include <sycl_kernels/detail/cursor.hpp>
+// This one needs the above.
+#include <sycl/ext/oneapi/sub_group_mask.hpp>
 
 // NVIDIA's sub-groups have 32 work-items and AMD's 32 or 64. SPIR-V devices are asked for 32.
 #ifdef __SPIR__
