@@ -12,7 +12,7 @@ import numpy as np
 from distributed import Client
 
 import sycl_kernels as sk
-from sycl_kernels.dask import local_cluster
+from sycl_kernels.dask import Broadcast, local_cluster
 
 DIMENSION, OUTPUT_DIMENSION, LEVELS, BASE_LOG = 2048, 918, 4, 4
 SHARD = 1024
@@ -22,11 +22,14 @@ def random_words(seed, *shape):
     return np.random.default_rng(seed).integers(2**64, size=shape, dtype=np.uint64)
 
 
+def load_shard(start, total):
+    """Stands for reading rows from storage."""
+    return random_words(start + 1, min(SHARD, total - start), DIMENSION + 1)
+
+
 def switch_shard(start, total, key):
-    # A real job would read its rows from storage here. Dask can run such a task again if its
-    # worker dies, which it could not do with rows that had been scattered to that worker alone.
-    lwes = random_words(start + 1, min(SHARD, total - start), DIMENSION + 1)
-    return sk.asnumpy(sk.fhe.keyswitch(lwes, key))
+    # A task that loads its own rows can be run again elsewhere if its worker dies.
+    return sk.asnumpy(sk.fhe.keyswitch(load_shard(start, total), key.get()))
 
 
 def main():
@@ -43,14 +46,15 @@ def main():
 
     with local_cluster(args.devices or None) as cluster, Client(cluster) as client:
         # Each worker receives the key once, and keeps it on its own device.
-        remote_key = client.scatter(key, broadcast=True, hash=False)
+        remote_key = Broadcast(client, key)
         began = time.perf_counter()
         futures = [client.submit(switch_shard, start, args.lwes, remote_key) for start in starts]
         shards = client.gather(futures)
         seconds = time.perf_counter() - began
         workers = ", ".join(sorted(cluster.workers))
 
-    np.testing.assert_array_equal(shards[-1], switch_shard(starts[-1], args.lwes, key))
+    expected = sk.fhe.keyswitch(load_shard(starts[-1], args.lwes), key)
+    np.testing.assert_array_equal(shards[-1], sk.asnumpy(expected))
     print(f"Switched {sum(map(len, shards))} LWEs on {workers} in {seconds:.2f} s.")
     print(f"The last shard equals the same work done here, on {sk.current_device()}.")
 

@@ -6,11 +6,13 @@
 """
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Generic, TypeVar, cast
+from uuid import uuid4
 
 try:
     import click
     import dask.array
+    import dask.config
     import distributed
     from dask.array import dispatch
     from dask.sizeof import sizeof
@@ -20,14 +22,18 @@ except ImportError as error:
     ) from error
 
 from sycl_kernels._array.creation import asarray, asnumpy
+from sycl_kernels._array.indexing import take
 from sycl_kernels._devices import Device, DeviceLike, current_device, set_device
 from sycl_kernels._devices.device import distinct_devices
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._native import Array
 
-__all__ = ["dask_setup", "local_cluster", "to_device", "to_host"]
+__all__ = ["Broadcast", "dask_setup", "local_cluster", "to_device", "to_host"]
 
 _LOOPBACK = "127.0.0.1"
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+
+_Value = TypeVar("_Value")
 
 
 def local_cluster(
@@ -54,16 +60,27 @@ def local_cluster(
         device.id: {"cls": distributed.Nanny, "options": _nanny_options(device, worker_options)}
         for device in distinct_devices(devices, "local_cluster")
     }
-    return distributed.SpecCluster(
-        workers, {"cls": distributed.Scheduler, "options": scheduler}, silence_logs="WARNING"
-    )
+    # Dask would set these to 1 in the workers, and in this process too.
+    unlimited = {f"distributed.nanny.pre-spawn-environ.{name}": None for name in _THREAD_LIMITS}
+    with dask.config.set(unlimited):
+        return distributed.SpecCluster(
+            workers, {"cls": distributed.Scheduler, "options": scheduler}, silence_logs="WARNING"
+        )
 
 
 def _nanny_options(device: Device, given: dict[str, Any]) -> dict[str, Any]:
     if taken := sorted({"name", "preload", "preload_argv"} & set(given)):
         raise TypeError(f"local_cluster sets {', '.join(taken)} itself; use a worker plugin")
-    preload = {"preload": [__name__], "preload_argv": [["--device", device.id]]}
-    return {"host": _LOOPBACK, "nthreads": 1, "dashboard": False, **given, **preload}
+    cores = device.sycl_device.max_compute_units if device.kind == "cpu" else 1
+    return {
+        "host": _LOOPBACK,
+        "nthreads": 1,
+        "dashboard": False,
+        **given,
+        "env": dict.fromkeys(_THREAD_LIMITS, cores) | given.get("env", {}),
+        "preload": [__name__],
+        "preload_argv": [["--device", device.id]],
+    }
 
 
 def _usable_device(context: click.Context, option: click.Parameter, name: str | None) -> Device:
@@ -81,6 +98,34 @@ def dask_setup(worker: distributed.Worker, device: Device) -> None:
     set_device(device)
 
 
+class Broadcast(Generic[_Value]):
+    """A value, such as a key, that every worker receives once. Tasks take it with `get()`.
+
+    Workers that join or restart later receive it too. `Client.scatter` promises less: Dask drops
+    the copies that it finds idle, and loses the value with the worker that holds the last.
+    """
+
+    def __init__(self, client: distributed.Client, value: _Value) -> None:
+        self._name = f"sycl-kernels-broadcast-{uuid4().hex}"
+        client.register_plugin(_Holder(value), name=self._name)
+
+    def get(self) -> _Value:
+        """The copy on the worker that runs this task."""
+        holder = distributed.get_worker().plugins.get(self._name)
+        if not isinstance(holder, _Holder):
+            raise ValueError("this Broadcast has been released, or was made for another cluster")
+        return cast(_Value, holder.value)
+
+    def release(self, client: distributed.Client) -> None:
+        """Frees the copies."""
+        client.unregister_worker_plugin(self._name)
+
+
+class _Holder(distributed.WorkerPlugin):
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
 def to_device(array: dask.array.Array) -> dask.array.Array:
     """A Dask array whose chunks are on the device of the worker that holds them."""
     return array.map_blocks(asarray, meta=asarray(array._meta))
@@ -91,6 +136,17 @@ def to_host(array: dask.array.Array) -> dask.array.Array:
     return array.map_blocks(asnumpy, meta=asnumpy(array._meta))
 
 
+def _count(chunk: Array, **options: Any) -> Array:
+    """How many elements a reduction takes in, on the chunk's device. `mean` divides by it."""
+    return asarray(dispatch.numel_lookup.dispatch(object)(chunk, **options), device=chunk.device)
+
+
+def _take(chunk: Array, indices: object, axis: int = 0) -> Array:
+    return take(chunk, asarray(indices, device=chunk.device), axis=axis)
+
+
 dask.array.register_chunk_type(Array)
+dispatch.numel_lookup.register(Array, _count)
+dispatch.take_lookup.register(Array, _take)
 sizeof.register(Array, lambda array: array.nbytes)
 dispatch.to_numpy_dispatch.register(Array, asnumpy)

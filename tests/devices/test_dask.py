@@ -18,6 +18,8 @@ da = pytest.importorskip("dask.array")
 psutil = pytest.importorskip("psutil")
 sk_dask = pytest.importorskip("sycl_kernels.dask")
 
+BLAS_THREADS = os.environ.get("OPENBLAS_NUM_THREADS")
+
 
 @pytest.fixture(scope="module")
 def members(request):
@@ -27,15 +29,11 @@ def members(request):
 
 @pytest.fixture(scope="module")
 def client(members):
-    before = dict(os.environ)
     with (
         sk_dask.local_cluster(members) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
         yield client
-    # Dask leaves its workers' settings, such as one thread for BLAS, in this process.
-    for name in set(os.environ) - set(before):
-        del os.environ[name]
 
 
 def by_hand(client, device):
@@ -44,10 +42,17 @@ def by_hand(client, device):
     return ["-m", "dask", "worker", client.scheduler.address, *options, *preload]
 
 
+def devices_by_worker(client):
+    return dict(client.run(lambda dask_worker: (dask_worker.name, sk.empty(1).device.id)).values())
+
+
 def test_each_worker_is_a_process_with_its_own_device(client, members):
-    found = client.run(lambda dask_worker: (dask_worker.name, sk.current_device().id, os.getpid()))
-    assert {(name, id) for name, id, _ in found.values()} == {(m.id, m.id) for m in members}
-    assert len({os.getpid(), *(pid for *_, pid in found.values())}) == 3
+    assert devices_by_worker(client) == {member.id: member.id for member in members}
+    assert len({os.getpid(), *client.run(os.getpid).values()}) == 3
+
+
+def test_the_cluster_does_not_limit_this_process_to_one_blas_thread(client):
+    assert os.environ.get("OPENBLAS_NUM_THREADS") == BLAS_THREADS
 
 
 def test_the_cluster_listens_on_loopback_alone(client):
@@ -68,26 +73,34 @@ def test_arrays_land_on_the_receivers_device(client, members):
 
 EXPRESSIONS = {
     "elementwise": lambda x: np.exp(-x * x) * 2 + x[::-1],
-    "where": lambda x: np.where(x > 0.5, x, 0),
+    "where": lambda x: np.where(x > 0.5, x, np.ones_like(x)),
     "sum": lambda x: x.sum(),
     "mean": lambda x: x.mean(axis=0),
     "std": lambda x: x.std(axis=1),
-    "max": lambda x: x.max(axis=1, keepdims=True),
+    "argmax": lambda x: x.argmax(axis=0),
     "matmul": lambda x: x @ x.T,
     "tensordot": lambda x: np.tensordot(x, x, axes=(0, 0)),
-    "concatenate": lambda x: np.concatenate([x, x[1:].astype(np.float64)]),
+    "concatenate": lambda x: np.concatenate([x, x[[7, 1, 3]]]),
     "reshape": lambda x: x.reshape(-1),
     "cumsum": lambda x: x.cumsum(axis=0),
 }
 
 
-@pytest.mark.parametrize("expression", EXPRESSIONS.values(), ids=EXPRESSIONS)
-def test_dask_array_with_our_chunks(client, expression):
+def check_expression(expression, scheduler):
     host = np.random.default_rng(0).random((12, 10), dtype=np.float32)
     lazy = expression(sk_dask.to_device(da.from_array(host, chunks=(5, 6))))
-    result = lazy.compute(scheduler=client)
+    result = lazy.compute(scheduler=scheduler)
     assert isinstance(result, sk.Array)
     assert_allclose(sk.asnumpy(result), expression(host), rtol=1e-5)
+
+
+@pytest.mark.parametrize("expression", EXPRESSIONS.values(), ids=EXPRESSIONS)
+def test_dask_array_with_our_chunks(device, expression):
+    check_expression(expression, "synchronous")
+
+
+def test_dask_array_across_workers(client):
+    check_expression(lambda x: (x @ x.T + x[::-1, :1]).sum(axis=0), client)
 
 
 def test_from_our_array_to_host_chunks(client):
@@ -100,37 +113,53 @@ def test_no_result_is_lost_when_a_worker_is_killed_halfway(client, members):
     words = random.integers(2**64, size=(16, 3, 9), dtype=np.uint64)
     lwes = random.integers(2**64, size=(8, 10, 17), dtype=np.uint64)
     key = sk.fhe.KeyswitchKey(words, base_log=4)
-    remote_key = client.scatter(key, broadcast=True, hash=False)
-    victim = members[1].id
+    remote_key = sk_dask.Broadcast(client, key)
+    victim = client.cluster.workers[members[1].id]
     go_on = distributed.Event("go-on", client)
 
     def switch(shard, key, gate):
         if gate:
             distributed.Event(gate).wait(timeout=120)
-        return sk.fhe.keyswitch(shard, key)
+        return sk.fhe.keyswitch(shard, key.get())
 
     def submit(shards, gate):
-        place = {"workers": victim, "allow_other_workers": True}
+        place = {"workers": victim.worker_address, "allow_other_workers": True}
         return [client.submit(switch, shard, remote_key, gate, **place) for shard in shards]
 
     finished = submit(lwes[:4], None)
-    distributed.wait(finished, timeout=120)
+    client.gather(finished)
+    assert (victim.worker_address,) in map(tuple, client.who_has(finished).values())
     unfinished = submit(lwes[4:], go_on.name)
-    os.kill(client.cluster.workers[victim].pid, signal.SIGKILL)
+    os.kill(victim.pid, signal.SIGKILL)
     go_on.set()
 
     for shard, result in zip(lwes, client.gather(finished + unfinished), strict=True):
         assert_array_equal(sk.asnumpy(result), sk.asnumpy(sk.fhe.keyswitch(shard, key)))
-    restarted = client.submit(lambda: sk.current_device().id, workers=victim)
-    assert restarted.result(timeout=120) == victim
+    client.wait_for_workers(2, timeout=120)
+    restarted = {"workers": members[1].id, "pure": False}
+    assert client.submit(lambda: remote_key.get().device, **restarted).result() is members[1]
+
+
+def test_a_broadcast_value_is_received_once_and_can_be_released(client, members):
+    shared = sk_dask.Broadcast(client, sk.arange(3))
+
+    def look():
+        return shared.get().device, id(shared.get())
+
+    for member in members:
+        first, second = (client.submit(look, workers=member.id, pure=False) for _ in range(2))
+        assert first.result() == second.result() == (member, first.result()[1])
+    shared.release(client)
+    with pytest.raises(ValueError, match="released"):
+        client.submit(look, pure=False).result()
 
 
 def test_a_worker_started_by_hand(client, members):
     command = [sys.executable, *by_hand(client, members[1].id)]
     with subprocess.Popen(command, env=environment(), stderr=subprocess.DEVNULL) as worker:
         try:
-            there = client.submit(lambda: sk.zeros(1).device.id, workers="by-hand")
-            assert there.result(timeout=120) == members[1].id
+            client.wait_for_workers(3, timeout=120)
+            assert devices_by_worker(client)["by-hand"] == members[1].id
         finally:
             worker.terminate()
 

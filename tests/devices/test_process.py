@@ -22,27 +22,23 @@ def in_child(method):
     assert child.exitcode == 0, child.exitcode
 
 if __name__ == "__main__":
-    for step in sys.argv[1:]:
-        exec(step)
+    fork, spawn = lambda: in_child("fork"), lambda: in_child("spawn")
+    exec(sys.argv[1])
 """
 
 
 @pytest.mark.parametrize(
     ("steps", "printed"),
     [
-        (
-            ["in_child('fork')", "sk.devices()", "in_child('fork')", "compute()"]
-            + ["in_child('fork')", "in_child('spawn')", "compute()"],
-            "10 refused 10 refused 10 10",
-        ),
-        (["import dpctl; dpctl.get_devices()", "in_child('fork')"], "refused"),
+        ("fork(); sk.devices(); fork(); compute(); fork(); spawn()", "10 refused 10 refused 10"),
+        ("import dpctl; dpctl.get_devices(); fork()", "refused"),
     ],
     ids=["our-use", "dpctl-use"],
 )
 def test_fork_works_before_the_first_use_and_names_spawn_after_it(steps, printed, tmp_path):
     script = tmp_path / "forks.py"
     script.write_text(FORKS)
-    done = python(script, *steps, ONEAPI_DEVICE_SELECTOR=None)
+    done = python(script, steps, ONEAPI_DEVICE_SELECTOR=None)
     assert (done.returncode, done.stdout.split()) == (0, printed.split()), done.stderr
 
 

@@ -6,20 +6,26 @@ from processes import output_of
 import sycl_kernels as sk
 
 CODE = """
-import faulthandler
+import faulthandler, threading
 from concurrent.futures import ThreadPoolExecutor
 import sycl_kernels as sk
 import dpnp
 
-faulthandler.dump_traceback_later(200, exit=True)
+faulthandler.dump_traceback_later(90, exit=True)
+# dpnp 0.19 can deadlock by itself when two threads are inside it. Our calls take no turns.
+one_at_a_time = threading.Lock()
 
 def alternate(number):
     total = 0
     for _ in range(40):
-        theirs = dpnp.arange(1000, dtype="i4") + number
+        with one_at_a_time:
+            theirs = dpnp.arange(1000, dtype="i4") + number
         ours = sk.asarray(theirs) * 2
         del theirs
-        total += int(sk.sum(ours)) - int(dpnp.sum(sk.to_dpnp(ours)))
+        total += int(sk.sum(ours))
+        theirs = sk.to_dpnp(ours)
+        with one_at_a_time:
+            total -= int(dpnp.sum(theirs))
         sk.synchronize()
     return total, int(ours[1])
 
