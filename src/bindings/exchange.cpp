@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "bindings/bindings.hpp"
-#include "core/blocking.hpp"
 #include "core/sharing.hpp"
 
 namespace sk {
@@ -185,7 +184,7 @@ nb::object borrow(Device& device, nb::handle usm, std::uintptr_t address, nb::ha
 
 void bind_exchange(nb::module_& module) {
   nb::module_ exchange = module.def_submodule("exchange");
-  nb::class_<HostView>(exchange, "HostView").def(nb::init<>());
+  nb::class_<Lockstep>(exchange, "Lockstep").def(nb::init<Device&>());
   exchange.def("share", share)
       .def("is_writable", [](const Array& x) { return x.writable; })
       .def("legacy_capsule", to_capsule<Legacy>)
@@ -196,12 +195,7 @@ void bind_exchange(nb::module_& module) {
       .def("native_ordinal", native_ordinal)
       .def("native_stream", native_stream)
       .def("lead_stream", lead_stream)
-      .def("follow_stream", follow_stream)
-      .def("follow_event", [](Device& device, std::uintptr_t address) {
-        const Event event(*reinterpret_cast<const sycl::event*>(address));
-        // SYCL may first wait for the event's host tasks, and dpnp's need the interpreter's lock.
-        blocking([&] { device.follow(event); });
-      });
+      .def("follow_stream", follow_stream);
 }
 
 }  // namespace sk

@@ -1,5 +1,8 @@
 #include "core/sharing.hpp"
 
+#include <atomic>
+#include <mutex>
+#include <set>
 #include <sycl/sycl.hpp>
 
 // SYCL's header specialises this for CUDA alone, and the general form does not compile for an int.
@@ -15,6 +18,10 @@ namespace {
 constexpr auto kCuda = sycl::backend::ext_oneapi_cuda;
 constexpr auto kHip = sycl::backend::ext_oneapi_hip;
 
+std::mutex lockstep_mutex;
+auto& devices_in_lockstep = *new std::multiset<const Device*>;
+std::atomic<bool> any_in_lockstep = false;
+
 /// The public `make_queue` takes no device, and so cannot serve a context of several.
 sycl::queue queue_on(Device& device, std::uintptr_t stream) {
   const sycl::queue& ours = device.idle_queue();
@@ -25,7 +32,25 @@ sycl::queue queue_on(Device& device, std::uintptr_t stream) {
 
 }  // namespace
 
-std::atomic<int> HostView::count_ = 0;
+Lockstep::Lockstep(Device& device) : device_(device) {
+  const std::lock_guard lock(lockstep_mutex);
+  devices_in_lockstep.insert(&device);
+  any_in_lockstep = true;
+}
+
+Lockstep::~Lockstep() {
+  const std::lock_guard lock(lockstep_mutex);
+  devices_in_lockstep.erase(devices_in_lockstep.find(&device_));
+  any_in_lockstep = !devices_in_lockstep.empty();
+}
+
+void settle(Device& device) {
+  if (!any_in_lockstep.load(std::memory_order_relaxed)) return;
+  std::unique_lock lock(lockstep_mutex);
+  if (!devices_in_lockstep.contains(&device)) return;
+  lock.unlock();
+  device.wait();
+}
 
 int native_ordinal(std::uintptr_t address) {
   const auto& device = *reinterpret_cast<const sycl::device*>(address);

@@ -1,30 +1,26 @@
 // Ordering our work with that of other libraries, and of the host, on memory that they share.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 
 #include "core/device.hpp"
 
 namespace sk {
 
-/// Stands for memory that the CPU device shares with host code, such as a NumPy array's.
-class HostView {
+/// NumPy and dpnp read memory without following our queue. So while they share some, one of these
+/// is kept, and work on the device ends before the call that asked for it returns.
+class Lockstep {
  public:
-  HostView() { ++count_; }
-  HostView(const HostView&) = delete;
-  ~HostView() { --count_; }
-  static bool any() { return count_.load(std::memory_order_relaxed) > 0; }
+  explicit Lockstep(Device& device);
+  Lockstep(const Lockstep&) = delete;
+  ~Lockstep();
 
  private:
-  static std::atomic<int> count_;
+  Device& device_;
 };
 
-/// Call after a submission. Host code follows no queue, so while it shares memory with the CPU
-/// device, work there ends before the call that asked for it returns.
-inline void settle(Device& device) {
-  if (HostView::any() && device.info().is_cpu) device.wait();
-}
+/// Call after a submission: waits if the device is in lockstep, and is otherwise free.
+void settle(Device& device);
 
 /// CUDA's or HIP's number for the `sycl::device` at this address. Asking opens no context.
 int native_ordinal(std::uintptr_t address);

@@ -16,8 +16,8 @@ def adopt(obj: Any) -> Array | None:
         return obj
     if isinstance(obj, type):
         return None
-    if usm.has_interface(obj):
-        return usm.view_of(obj)
+    if (view := usm.view_of(obj)) is not None:
+        return view
     if hasattr(obj, "__dlpack_device__"):
         return None if dlpack.is_on_host(obj) else dlpack.view_of(obj)
     if hasattr(obj, "__cuda_array_interface__"):

@@ -11,7 +11,7 @@ import numpy as np
 from sycl_kernels import _native
 from sycl_kernels._devices import Device, DeviceLike, devices, resolve
 from sycl_kernels._errors import DeviceError
-from sycl_kernels._exchange import usm
+from sycl_kernels._exchange import ordering, usm
 from sycl_kernels._native import Array, exchange
 
 _VERSION = (1, 0)
@@ -116,14 +116,15 @@ def _hand_over(x: Array, device_type: int, stream: Any, copied: bool) -> object:
     engine = x.device.engine
     if device_type == DeviceType.CPU:
         engine.wait()
-        return x if copied else (x, exchange.HostView())
+        return x if copied else (x, exchange.Lockstep(engine))
     if device_type == DeviceType.ONE_API:
         if stream is not None and not isinstance(stream, dpctl.SyclQueue):
             raise TypeError(f"__dlpack__: the stream is a dpctl.SyclQueue here, not {stream!r}")
-        usm.hand_over(x, usm.dpnp_queue(x.device) if stream is None else stream)
-    elif stream is not None and not isinstance(stream, int):
+        engine.wait()
+        return ordering.Link(x.device, usm.dpnp_queue(x.device) if stream is None else stream, x)
+    if stream is not None and not isinstance(stream, int):
         raise TypeError(f"__dlpack__: the stream is an integer here, not {stream!r}")
-    elif stream != _NO_SYNCHRONISATION:
+    if stream != _NO_SYNCHRONISATION:
         if stream is not None and (
             stream < 0 or (device_type == DeviceType.ROCM and stream in (1, 2))
         ):
@@ -149,9 +150,9 @@ def view_of(obj: Any) -> Array:
             "`sycl-kernels doctor` says why"
         )
 
-    stream: object = None
+    stream: Any = None
     if device_type == DeviceType.ONE_API:
-        stream = device.sycl_queue
+        stream = usm.dpnp_queue(device)
     elif not on_host:
         stream = exchange.native_stream(device.engine)
     try:
@@ -164,7 +165,10 @@ def view_of(obj: Any) -> Array:
     writable &= not type(obj).__module__.startswith("jax")
     usm_type = "shared" if device_type == DeviceType.CUDA_MANAGED else "device"
     if on_host:
-        owner = owner, exchange.HostView()
+        owner = owner, exchange.Lockstep(device.engine)
+    elif device_type == DeviceType.ONE_API:
+        owner = ordering.Link(device, stream, owner)
+        stream.wait()
     layout = address, shape, strides, dtype, writable
     return exchange.borrow(device.engine, usm_type, *layout, owner)
 
@@ -174,30 +178,32 @@ def from_dlpack(x: Any, /, *, device: DeviceLike | None = None, copy: bool | Non
 
     Host arrays are shared with the CPU device. If that is hidden, they go to the current device.
     """
-    from sycl_kernels._array.creation import asarray
-
     if not hasattr(x, "__dlpack__"):
         raise AttributeError(f"from_dlpack: {type(x).__name__} has no __dlpack__; use asarray")
     target = None if device is None else resolve(device)
-    if isinstance(x, Array):
-        view = x
-    elif usm.has_interface(x):
-        view = usm.view_of(x)
-    elif not is_on_host(x):
-        view = view_of(x)
-    else:
-        cpu = _device_named(_HOST)
-        if not copy and cpu and target in (None, cpu):
-            try:
-                return view_of(x)
-            except BufferError:  # It is misaligned, say.
-                if copy is False:
-                    raise
-        elif copy is False:
-            raise CopyNeeded(
-                f"from_dlpack: host memory cannot reach {resolve(target)} without a copy"
-            )
-        return asarray(np.from_dlpack(x), device=target or cpu)
+    view = x if isinstance(x, Array) else usm.view_of(x)
+    if view is None and is_on_host(x):
+        return _from_host(x, target, copy)
+    view = view_of(x) if view is None else view
     if copy is False and target not in (None, view.device):
         raise CopyNeeded(f"from_dlpack: {view.device} to {target} needs a copy, but copy=False")
-    return asarray(view, device=target, copy=copy)
+    return _asarray(view, device=target, copy=copy)
+
+
+def _from_host(x: Any, target: Device | None, copy: bool | None) -> Array:
+    cpu = _device_named(_HOST)
+    if not copy and cpu and target in (None, cpu):
+        try:
+            return view_of(x)
+        except BufferError:  # It is misaligned, say.
+            if copy is False:
+                raise
+    elif copy is False:
+        raise CopyNeeded(f"from_dlpack: host memory cannot reach {resolve(target)} without a copy")
+    return _asarray(np.from_dlpack(x), device=target or cpu)
+
+
+def _asarray(obj: object, device: Device | None, copy: bool | None = None) -> Array:
+    from sycl_kernels._array.creation import asarray  # which imports this package
+
+    return asarray(obj, device=device, copy=copy)

@@ -1,8 +1,8 @@
 """Keeps dpnp's work and ours in program order for as long as the two share memory.
 
-dpnp runs on out-of-order queues. Before each operation it asks the queue's order manager what to
-wait for, and afterwards it tells the manager what it submitted. So a manager that also answers
-for our queue, and passes dpnp's events on to it, makes one sequence of both.
+Events cannot do it. dpnp reads scalars without asking for any. And its events may hang on host
+tasks that need the interpreter's lock, for which SYCL waits while holding a lock of its own. So
+the two run in lockstep: on either side, an operation ends before it returns.
 """
 
 import functools
@@ -18,53 +18,29 @@ from sycl_kernels._native import exchange
 _lock = threading.Lock()
 
 
-def join(device: Device, queue: dpctl.SyclQueue, holder: object) -> None:
-    """Orders `queue` with the device's own from now until `holder` is gone."""
-    from dpctl.utils import SequentialOrderManager
+class Link:
+    """Keeps `queue` in lockstep with the device, and `owner` alive."""
 
-    if queue == device.sycl_queue:
-        return
-    with _lock:
-        manager = SequentialOrderManager[queue]
-        if not hasattr(manager, "holders"):
-            manager.holders, manager.device = weakref.WeakValueDictionary(), device
-            manager.__class__ = _joined(type(manager))
-        joined = bool(manager.holders)
-        pending = [] if joined else manager.submitted_events
-        manager.holders[id(holder)] = holder
-    _follow(device, pending)
+    def __init__(self, device: Device, queue: dpctl.SyclQueue, owner: object = None) -> None:
+        from dpctl.utils import SequentialOrderManager
 
-
-def lead(device: Device, queue: dpctl.SyclQueue) -> None:
-    """Makes whatever is next on `queue` follow our work, even if no order manager sees it."""
-    if queue != device.sycl_queue:
-        queue.submit_barrier([device.sycl_queue.submit_barrier()])
-
-
-def _follow(device: Device, events: Any) -> None:
-    for event in events if isinstance(events, list | tuple) else [events]:
-        exchange.follow_event(device.engine, event.addressof_ref())
+        self._kept = owner, exchange.Lockstep(device.engine)
+        with _lock:
+            # dpnp reports each operation to its queue's manager.
+            manager = SequentialOrderManager[queue]
+            if not hasattr(manager, "links"):
+                manager.links, manager.engine = weakref.WeakSet(), device.engine
+                manager.__class__ = _waiting(type(manager))
+            manager.links.add(self)
 
 
 @functools.cache
-def _joined(manager_type: Any) -> type:
-    class JoinedOrderManager(manager_type):  # type: ignore[misc]
-        device: Device
-        holders: weakref.WeakValueDictionary[int, object]
-
-        @property
-        def submitted_events(self) -> list[dpctl.SyclEvent]:
-            ours = [self.device.sycl_queue.submit_barrier()] if self.holders else []
-            return [*super().submitted_events, *ours]
-
+def _waiting(manager_type: Any) -> type:
+    class WaitingOrderManager(manager_type):  # type: ignore[misc]
         def add_event_pair(self, host_task_ev: Any, comp_ev: Any) -> None:
             super().add_event_pair(host_task_ev, comp_ev)
-            if self.holders:
-                _follow(self.device, comp_ev)
+            if self.links:
+                dpctl.SyclEvent.wait_for(comp_ev)
+                self.engine.wait()  # lets go of the links that our arrays no longer need
 
-        def wait(self) -> None:
-            super().wait()
-            if self.holders:
-                self.device.engine.wait()
-
-    return JoinedOrderManager
+    return WaitingOrderManager

@@ -1,5 +1,6 @@
 """`__sycl_usm_array_interface__`, which dpnp and dpctl speak."""
 
+import weakref
 from types import SimpleNamespace
 from typing import Any
 
@@ -11,16 +12,8 @@ from sycl_kernels._devices import Device
 from sycl_kernels._exchange import ordering
 from sycl_kernels._native import Array, exchange
 
-
-class Loan:
-    """Keeps another library's memory alive until our last work on it has ended."""
-
-    def __init__(self, *owners: object) -> None:
-        self.owners = owners
-
-
-def has_interface(obj: object) -> bool:
-    return hasattr(obj, "__sycl_usm_array_interface__")
+# The interface has no way to say when its consumer has finished, so a link lasts with the array.
+_links: dict[int, ordering.Link] = {}
 
 
 def memory_at(address: int, syclobj: object) -> Any:
@@ -36,8 +29,10 @@ def memory_at(address: int, syclobj: object) -> Any:
         return None
 
 
-def view_of(obj: Any) -> Array:
-    described = obj.__sycl_usm_array_interface__
+def view_of(obj: object) -> Array | None:
+    """None if `obj` lacks the interface."""
+    if (described := getattr(obj, "__sycl_usm_array_interface__", None)) is None:
+        return None
     dtype, (base, read_only) = native_dtype(described["typestr"]), described["data"]
     queue, usm_type = described["syclobj"], getattr(obj, "usm_type", None)
     if not isinstance(queue, dpctl.SyclQueue) or usm_type is None:
@@ -53,10 +48,10 @@ def view_of(obj: Any) -> Array:
         )
     address = base + described.get("offset", 0) * dtype.itemsize
     strides = described.get("strides") and tuple(s * dtype.itemsize for s in described["strides"])
-    loan = Loan(obj)
-    ordering.join(device, queue, loan)
+    link = ordering.Link(device, queue, obj)
+    queue.wait()
     layout = address, described["shape"], strides or None, dtype, not read_only
-    return exchange.borrow(device.engine, usm_type, *layout, loan)
+    return exchange.borrow(device.engine, usm_type, *layout, link)
 
 
 def native_dtype(typestr: str) -> np.dtype[Any]:
@@ -78,14 +73,16 @@ def is_usm(x: Array) -> bool:
     return memory_at(exchange.share(x), dpnp_queue(x.device)) is not None
 
 
-def hand_over(x: Array, queue: dpctl.SyclQueue) -> None:
-    ordering.join(x.device, queue, x)
-    ordering.lead(x.device, queue)
-
-
 def interface(x: Array) -> dict[str, Any]:
-    queue = dpnp_queue(x.device)
-    hand_over(x, queue)
+    # Merely looking must not slow down a GPU on which dpnp cannot compute.
+    if x.device.backend not in ("cuda", "hip") and id(x) not in _links:
+        _links[id(x)] = ordering.Link(x.device, dpnp_queue(x.device))
+        weakref.finalize(x, _links.pop, id(x), None)
+    return _describe(x)
+
+
+def _describe(x: Array) -> dict[str, Any]:
+    x.device.engine.wait()
     # The pointer is the lowest address, and the offset leads from there to the first element.
     strides = tuple(stride // x.itemsize for stride in x.strides)
     spans = (stride * (extent - 1) for stride, extent in zip(strides, x.shape, strict=True))
@@ -97,7 +94,7 @@ def interface(x: Array) -> dict[str, Any]:
         "shape": x.shape,
         "strides": strides,
         "typestr": x.dtype.str,
-        "syclobj": queue,
+        "syclobj": dpnp_queue(x.device),
     }
 
 
@@ -112,8 +109,8 @@ def to_dpnp(x: Array, /) -> Any:
         return dpnp.empty(x.shape, dtype=x.dtype, usm_type=x.usm_type, sycl_queue=queue)
     if not is_usm(x):
         x = _native.copy(x, x.dtype)
-    described = interface(x)
-    memory = as_usm_memory(SimpleNamespace(__sycl_usm_array_interface__=described, owner=x))
+    link, described = ordering.Link(x.device, queue, x), _describe(x)
+    memory = as_usm_memory(SimpleNamespace(__sycl_usm_array_interface__=described, link=link))
     layout = {name: described[name] for name in ("offset", "strides")}
     result = dpnp.ndarray(x.shape, x.dtype, buffer=memory, sycl_queue=queue, **layout)
     result.flags.writable = exchange.is_writable(x)

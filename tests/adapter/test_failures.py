@@ -128,7 +128,7 @@ def test_a_fault_shows_at_every_wait_and_spares_other_devices(api):
             lambda: runtime.is_complete(event),
             lambda: runtime.is_empty(queue),
         ):
-            with pytest.raises(ur.Failure, match="illegal memory access.*ILLEGAL_ADDRESS, 700"):
+            with pytest.raises(ur.Failure, match=r"illegal memory access.*ILLEGAL_ADDRESS, 700"):
                 wait()
         runtime.call("USMFree", runtime.context, memory)
         other = runtime.allocate(2, device=1)

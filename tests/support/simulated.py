@@ -32,7 +32,8 @@ def build(library, sources, *flags):
             linking = [f"-Wl,-soname,{library}", "-Wl,-Bsymbolic", "-fno-gnu-unique", "-o", partial]
             includes = "".join(f'#include "{SOURCES / source}"\n' for source in sources)
             command = [*compiler, "-x", "c++", "-", "-x", "none", *flags, *linking]
-            subprocess.run(command, input=includes, text=True, check=True)
+            environment = processes.environment(LD_PRELOAD=None)  # a sanitizer's, if any
+            subprocess.run(command, input=includes, text=True, check=True, env=environment)
             partial.rename(folder / library)
     return folder
 

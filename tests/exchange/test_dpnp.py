@@ -1,0 +1,217 @@
+"""Sharing with dpnp and dpctl: the same pointer, program order, and memory that stays alive."""
+
+import gc
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import processes
+import pytest
+import simulated
+
+import sycl_kernels as sk
+
+dpnp = pytest.importorskip("dpnp")
+dpctl = pytest.importorskip("dpctl")
+pytestmark = pytest.mark.filterwarnings("ignore:Setting the shape:DeprecationWarning")  # in dpctl
+
+# Long enough that a kernel is still running when the next call is made.
+N = 1 << 21
+
+
+@pytest.fixture
+def intel(device):
+    if device.backend in ("cuda", "hip"):
+        pytest.skip("dpnp computes only on Intel's runtimes")
+    return device.sycl_device
+
+
+def address(array):
+    described = array.__sycl_usm_array_interface__
+    return described["data"][0] + described["offset"] * array.dtype.itemsize
+
+
+@pytest.mark.parametrize("usm_type", ["device", "shared", "host"])
+@pytest.mark.parametrize("dtype", ["bool", "int16", "uint64", "float32", "complex64"])
+def test_views_go_both_ways_on_the_same_pointer(intel, dtype, usm_type):
+    host = (np.arange(24).reshape(4, 6) % 7).astype(dtype)
+    ours = sk.asarray(host, usm_type=usm_type)
+    theirs = dpnp.asarray(host, usm_type=usm_type, device=intel)
+    for key in (..., np.s_[::-1, 1::2], np.s_[2, ::-1], np.s_[1, 2, ...], np.s_[:0]):
+        exported, imported = sk.to_dpnp(ours[key]), sk.asarray(theirs[key], copy=False)
+        np.testing.assert_array_equal(exported.asnumpy(), host[key], strict=True)
+        np.testing.assert_array_equal(sk.asnumpy(imported), host[key], strict=True)
+        assert exported.usm_type == imported.usm_type == usm_type
+        if host[key].size:
+            assert address(exported) == address(ours[key])
+            assert address(imported) == address(theirs[key])
+
+
+def test_the_two_libraries_take_each_others_arrays(intel, device):
+    x, ones = sk.arange(4, dtype=sk.float32), dpnp.ones(4, dtype="f4", device=intel)
+    assert (sk.to_dpnp(x) + ones).asnumpy().tolist() == [1, 2, 3, 4]
+    assert (dpnp.asarray(x) + ones).asnumpy().tolist() == [1, 2, 3, 4]
+    assert dpnp.from_dlpack(x, device=intel).asnumpy().tolist() == [0, 1, 2, 3]
+    for result in (x + ones, sk.add(ones, x), sk.from_dlpack(ones) + x):
+        assert result.device == device
+        assert sk.asnumpy(result).tolist() == [1, 2, 3, 4]
+    assert float(sk.sum(ones.get_array())) == 4
+    memory = dpctl.memory.as_usm_memory(ones)
+    assert sk.asnumpy(sk.asarray(memory)).tobytes() == np.ones(4, "f4").tobytes()
+
+
+def test_dlpack_under_its_oneapi_name(intel):
+    class OnlyDLPack:
+        def __init__(self, array):
+            self.__dlpack__ = array.__dlpack__
+            self.__dlpack_device__ = array.__dlpack_device__
+
+    theirs = dpnp.arange(N, dtype="i4", device=intel) + 1
+    ours = sk.from_dlpack(OnlyDLPack(theirs), copy=False)
+    assert (int(ours[-1]), address(ours)) == (N, address(theirs))
+
+    made = sk.arange(N, dtype=sk.int32) * 2
+    proxy = OnlyDLPack(theirs)
+    proxy.__dlpack__ = lambda **options: made.__dlpack__(
+        **options | {"dl_device": theirs.__dlpack_device__()}
+    )
+    back = dpnp.from_dlpack(proxy)
+    assert (int(back[-1]), address(back)) == (2 * N - 2, address(made))
+
+
+@pytest.mark.parametrize("maker", ["dpnp", "ours"])
+def test_both_sides_may_go_on_writing_with_no_waits(intel, maker):
+    if maker == "dpnp":
+        ours = sk.asarray(theirs := dpnp.zeros(N, dtype="i4", device=intel))
+    else:
+        theirs = sk.to_dpnp(ours := sk.zeros(N, sk.int32))
+    expected, seen = 0, []
+    for _ in range(10):
+        theirs += 3
+        ours *= 2
+        seen.append(theirs[-2:].copy())
+        theirs -= 1
+        seen.append(ours[-2:] + 0)
+        expected = 2 * (expected + 3) - 1
+    ours += 1
+    assert int(theirs[-1]) == expected + 1
+    ours += 1
+    assert (theirs.asnumpy() == expected + 2).all()
+    assert [int(value[1]) for value in seen[:4]] == [6, 5, 16, 15]
+    assert [int(value[1]) for value in seen[-2:]] == [expected + 1, expected]
+
+
+def test_an_operand_may_be_overwritten_right_after_the_call(intel):
+    theirs = dpnp.ones(N, dtype="f4", device=intel)
+    for step in range(1, 8):
+        result = sk.exp(sk.log(theirs))
+        theirs.fill(step + 1)
+        np.testing.assert_allclose(sk.asnumpy(result), step, rtol=1e-5)
+
+
+def test_a_dropped_array_lasts_until_the_other_side_has_finished(intel, device):
+    class Lender:
+        def __init__(self, array):
+            self.array, self.usm_type = array, array.usm_type
+            self.__sycl_usm_array_interface__ = array.__sycl_usm_array_interface__
+
+    for _ in range(5):
+        lender = Lender(dpnp.full(N, 2, dtype="f4", device=intel))
+        alive, ours = weakref.ref(lender), sk.pow(lender, 3.0)
+        del lender
+        dpnp.zeros(N, dtype="f4", device=intel)
+        theirs = dpnp.power(sk.to_dpnp(sk.full(N, 2, sk.float32)), 3)
+        sk.zeros(N, sk.float32)
+        np.testing.assert_allclose(sk.asnumpy(ours), 8, rtol=1e-6)
+        np.testing.assert_allclose(theirs.asnumpy(), 8, rtol=1e-6)
+        sk.synchronize()
+        assert alive() is None
+
+
+def test_dpnp_goes_its_own_way_once_nothing_is_shared(intel):
+    manager = dpctl.utils.SequentialOrderManager[dpctl.get_device_cached_queue(intel)]
+    gc.collect()
+    x = sk.ones(3)
+    shared = sk.to_dpnp(x)
+    assert manager.links
+    sk.add(shared, 1)
+    del shared
+    dpnp.ones(3, device=intel)
+    assert not manager.links
+
+
+def test_read_only_stays_read_only(intel):
+    assert not sk.to_dpnp(sk.broadcast_to(sk.ones(3), (2, 3))).flags.writable
+    theirs = dpnp.ones(3, device=intel)
+    theirs.flags.writable = False
+    with pytest.raises(ValueError, match="read-only"):
+        sk.asarray(theirs)[0] = 2
+
+
+def test_memory_that_dpnp_cannot_reach_is_copied(intel, device):
+    if device.kind != "cpu":
+        pytest.skip("only the CPU device shares NumPy's memory")
+    assert (sk.to_dpnp(sk.from_dlpack(np.arange(3))) + 1).asnumpy().tolist() == [1, 2, 3]
+
+
+def test_another_queue_is_followed_and_another_context_refused(intel, device):
+    for queue in (dpctl.SyclQueue(device.sycl_queue.sycl_context, intel), device.sycl_queue):
+        theirs = dpnp.ones(N, dtype="i4", sycl_queue=queue) * 5
+        assert int(sk.sum(theirs)) == 5 * N
+    private = dpctl.SyclQueue(dpctl.SyclContext([intel]), intel)
+    with pytest.raises(BufferError, match="context of its own"):
+        sk.asarray(dpnp.empty(3, sycl_queue=private))
+
+
+def test_a_part_of_a_device(intel, device):
+    if intel.partition_max_sub_devices < 2:
+        pytest.skip("the device cannot be split")
+    part = device.partition(2)[1]
+    back = sk.asarray(sk.to_dpnp(sk.arange(3, device=part)) + 1)
+    assert (back.device, sk.asnumpy(back).tolist()) == (part, [1, 2, 3])
+
+
+def test_threads_that_alternate_between_the_libraries_finish(intel, device):
+    def work(number):
+        total = 0
+        for _ in range(40):
+            theirs = dpnp.full((16, 16), number, dtype="f4", device=intel)
+            ours = sk.asarray(theirs @ theirs) + 1
+            total += float(sk.sum(ours)) + float(dpnp.sum(sk.to_dpnp(ours)))
+        return total
+
+    with ThreadPoolExecutor(4) as pool:
+        totals = list(pool.map(work, range(4), timeout=120))
+    assert totals == [40 * 2 * 256 * (16 * number**2 + 1) for number in range(4)]
+
+
+def test_exit_with_shared_work_queued_is_quiet(intel, device):
+    code = f"""
+import sycl_kernels as sk, dpnp, numpy as np
+theirs = dpnp.ones({N}, device={device.id!r})
+ours = sk.asarray(theirs)
+kept = sk.to_dpnp(ours + 1) * theirs, ours.__dlpack__(), np.from_dlpack(ours, device="cpu")
+ours += 1
+"""
+    done = processes.python("-c", code)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_plain_dpnp_stays_on_its_device_beside_a_gpu(intel, device):
+    if device.kind != "cpu":
+        pytest.skip("one run is enough")
+    code = """
+        import sycl_kernels as sk, dpnp, threading
+        def show():
+            x = dpnp.arange(4)
+            print(x.sycl_device.backend.name, x.asnumpy().tolist())
+        {first}
+        x = sk.ones(4, device="cuda") + 1
+        show()
+        thread = threading.Thread(target=show)
+        thread.start(); thread.join()
+        print((sk.to_dpnp(sk.ones(2, sk.int64, device="cpu")) + dpnp.ones(2, dtype=int)).asnumpy())
+    """
+    for first in ("show()", ""):
+        output = simulated.run(code.format(first=first), "cuda", selector="cuda:*;opencl:cpu")
+        assert output.splitlines() == ["opencl [0, 1, 2, 3]"] * (3 if first else 2) + ["[2 2]"]

@@ -1,0 +1,194 @@
+"""DLPack with NumPy, which is also the reference for what the standard asks."""
+
+import gc
+import sys
+import threading
+import weakref
+
+import numpy as np
+import pytest
+
+import sycl_kernels as sk
+from sycl_kernels._exchange import adopt
+
+DTYPES = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()  # noqa: SIM905
+VIEWS = {
+    "whole": lambda x: x,
+    "transposed": lambda x: x.T,
+    "backwards": lambda x: x[::-1, 1::2],
+    "element": lambda x: x[1, 2, ...],
+    "empty": lambda x: x[:0],
+}
+
+
+@pytest.fixture
+def cpu():
+    usable = [device for device in sk.devices("cpu") if device.usable]
+    if not usable:
+        pytest.skip("needs the CPU device")
+    with sk.use_device(usable[0]):
+        yield usable[0]
+
+
+class LegacyProducer:
+    """A library from before DLPack 1."""
+
+    def __init__(self, array):
+        self.array = array
+        self.__dlpack_device__ = array.__dlpack_device__
+
+    def __dlpack__(self, stream=None):
+        return self.array.__dlpack__(stream=stream)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_every_dtype_and_layout_goes_both_ways_on_the_same_memory(cpu, dtype):
+    host = (np.arange(12).reshape(3, 4) % 5).astype(dtype)
+    for view in VIEWS.values():
+        ours = sk.from_dlpack(view(host), copy=False)
+        assert ours.device == cpu
+        np.testing.assert_array_equal(sk.asnumpy(ours), view(host), strict=True)
+        back = np.from_dlpack(ours, copy=False)
+        np.testing.assert_array_equal(back, view(host), strict=True)
+        assert back.size == 0 or back.ctypes.data == view(host).ctypes.data
+        np.testing.assert_array_equal(np.from_dlpack(view(sk.asarray(host))), view(host))
+
+
+def test_both_sides_may_go_on_writing_with_no_waits(cpu):
+    for host, ours in (
+        (source := np.zeros(1 << 21, np.float32), sk.from_dlpack(source)),
+        (np.from_dlpack(made := sk.zeros(1 << 21, sk.float32)), made),
+    ):
+        for step in range(1, 6):
+            ours += 1
+            assert host[-1] == host[0] == 1
+            doubled, total = ours * 2, sk.sum(ours)
+            host[:] = step
+            assert (float(doubled[-1]), float(total)) == (2, 1 << 21)
+            ours[...] = 0
+            assert not host.any()
+
+
+def test_each_side_keeps_the_memory_alive_and_lets_it_go(cpu):
+    host = np.arange(1000.0)
+    alive, ours = weakref.ref(host), sk.from_dlpack(host)[10:]
+    del host
+    assert alive() is not None
+    assert float(ours[0]) == 10
+    del ours
+    sk.synchronize()
+    assert alive() is None
+
+    host = np.from_dlpack(sk.full(1000, 7.0))
+    overwriting = [sk.zeros(1000) for _ in range(4)]
+    assert (host == 7).all()
+    used = sk.memory.stats(cpu).used
+    del host
+    assert sk.memory.stats(cpu).used < used
+    assert len(overwriting) == 4
+
+
+@pytest.mark.parametrize("max_version", [None, (1, 0)])
+def test_a_capsule_that_nobody_takes_leaks_nothing(device, max_version):
+    x = sk.zeros(3)
+    references = sys.getrefcount(x)
+    capsule = x.__dlpack__(max_version=max_version)
+    assert ("versioned" in repr(capsule)) == bool(max_version)
+    del capsule
+    assert sys.getrefcount(x) == references
+
+
+def test_the_last_reference_may_go_in_any_thread(cpu):
+    def work():
+        for _ in range(50):
+            host = np.ones(100)
+            references.append(weakref.ref(host))
+            totals.append(float(sk.sum(sk.from_dlpack(host, device=cpu))))
+
+    references, totals = [], []
+    threads = [threading.Thread(target=work) for _ in range(4)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    sk.synchronize()
+    gc.collect(0)
+    assert totals == [100] * 200
+    assert not any(reference() is not None for reference in references)
+
+
+def test_copies_are_made_when_asked_for(device):
+    host = np.arange(6.0, dtype=np.float32)
+    ours = sk.from_dlpack(host, device=device, copy=True)
+    host[:] = 0
+    again, same = sk.from_dlpack(ours, copy=True), sk.from_dlpack(ours)
+    exported = np.from_dlpack(ours[::-1], device="cpu", copy=True)
+    ours += 1
+    assert ours.device == again.device == device
+    assert sk.asnumpy(again).tolist() == exported[::-1].tolist() == [0, 1, 2, 3, 4, 5]
+    assert sk.asnumpy(same).tolist() == [1, 2, 3, 4, 5, 6]
+
+
+def test_copies_are_refused_when_forbidden(device):
+    if device.kind == "cpu":
+        pytest.skip("the CPU device needs no copy")
+    with pytest.raises(BufferError, match="without a copy"):
+        sk.from_dlpack(np.ones(3), device=device, copy=False)
+    with pytest.raises(BufferError, match="copy=False"):
+        np.from_dlpack(sk.ones(3), device="cpu", copy=False)
+    assert np.from_dlpack(sk.ones(3), device="cpu").tolist() == [1, 1, 1]
+
+
+def test_read_only_stays_read_only(cpu):
+    host = np.arange(3.0)
+    host.flags.writeable = False
+    ours = sk.from_dlpack(host)
+    with pytest.raises(ValueError, match="read-only"):
+        ours[0] = 1
+    assert not np.from_dlpack(ours).flags.writeable
+    with pytest.raises(BufferError, match="read-only"):
+        ours.__dlpack__(copy=False)
+    assert not np.shares_memory(np.from_dlpack(LegacyProducer(ours)), host)
+
+
+def test_an_old_producer(cpu):
+    host = np.arange(3)
+    ours = sk.from_dlpack(LegacyProducer(host))
+    host[0] = 9
+    assert sk.asnumpy(ours).tolist() == [9, 1, 2]
+
+
+def test_misaligned_memory_is_copied_or_refused(cpu):
+    host = np.zeros(33, np.uint8)[1:].view(np.float64)
+    host[:] = [1, 2, 3, 4]
+    assert sk.asnumpy(sk.from_dlpack(host) * 2).tolist() == [2, 4, 6, 8]
+    with pytest.raises(BufferError, match="not aligned to 8 bytes"):
+        sk.from_dlpack(host, copy=False)
+
+
+def test_bad_requests(cpu):
+    x = sk.zeros(3)
+    assert x.__dlpack_device__() == (1, 0)
+    assert not hasattr(x, "__cuda_array_interface__")
+    with pytest.raises(AttributeError, match="list has no __dlpack__"):
+        sk.from_dlpack([1, 2])
+    with pytest.raises(ValueError, match="no streams"):
+        x.__dlpack__(stream=1)
+    with pytest.raises(BufferError, match="no device that we can use"):
+        x.__dlpack__(dl_device=(8, 0))
+
+    stale = LegacyProducer(np.zeros(3))
+    capsule = stale.__dlpack__()
+    stale.__dlpack__ = lambda stream: capsule
+    sk.from_dlpack(stale)
+    with pytest.raises(BufferError, match="not an unused DLPack capsule"):
+        sk.from_dlpack(stale, copy=False)
+
+    stale.__dlpack_device__ = lambda: (2, 99)
+    with pytest.raises(sk.DeviceError, match=r"device \(2, 99\)"):
+        sk.from_dlpack(stale)
+
+
+@pytest.mark.parametrize("host", [np.ones(2), np.float32(1), [1], "text", None, np.ndarray])
+def test_host_objects_are_not_adopted(host):
+    assert adopt(host) is None
