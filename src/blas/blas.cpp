@@ -21,7 +21,8 @@ bool generic_is_faster(const DeviceInfo& device, const Gemm& p) {
   if (p.result_type == p.operand_type && !is_inexact(p.operand_type)) return true;
   const std::int64_t longest = std::max({p.m, p.n, p.k});
   if (device.is_cpu) {
-    return p.operand_type == DType::float16 || std::min(p.m, p.n) == 1 || longest <= 32;
+    const bool is_long_dot = p.m == 1 && p.n == 1 && p.work() > 1 << 12;
+    return p.operand_type == DType::float16 || is_long_dot || (p.batch > 16 && longest <= 64);
   }
   return (p.work() <= 1 << 20 && p.k <= 1024) || longest <= 16;
 }

@@ -31,8 +31,11 @@ struct ColumnMajor : Gemm {
         !is_dense(given.c, given.m, given.n)) {
       return std::nullopt;
     }
-    const Gemm p =
-        leading_dimension(given.c.transposed(), given.n, given.m) ? given.transposed() : given;
+    // The result must be column-major. If it is a contiguous vector, it becomes a column.
+    const bool fits = leading_dimension(given.c, given.m, given.n).has_value();
+    const bool fits_transposed =
+        leading_dimension(given.c.transposed(), given.n, given.m).has_value();
+    const Gemm p = fits && (!fits_transposed || given.n == 1) ? given : given.transposed();
     // A vector can be read either way. Along the depth is the way that int8 kernels need.
     const auto a_by_depth = leading_dimension(p.a.transposed(), p.k, p.m);
     const auto b_by_depth = leading_dimension(p.b, p.k, p.n);

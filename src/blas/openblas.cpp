@@ -35,6 +35,7 @@ class Routines {
  public:
   void bind(const VendorLibrary& library, char prefix) {
     library.bind(gemm_, concat("scipy_cblas_", prefix, "gemm64_").c_str());
+    library.bind(gemv_, concat("scipy_cblas_", prefix, "gemv64_").c_str());
     library.bind(syrk_, concat("scipy_cblas_", prefix, "syrk64_").c_str());
   }
 
@@ -73,8 +74,12 @@ class Routines {
   void multiply(const ColumnMajor& p, Int n, Scale alpha, const T* a, const T* b, Scale beta,
                 T* c) const {
     const Operation op_a = operation(p.transpose_a), op_b = operation(p.transpose_b);
-    // A matrix times its own transpose is symmetric, and so half the work.
-    if (a == b && p.lda == p.ldb && op_a != op_b && p.m == n && p.beta == kZero) {
+    if (n == 1) {
+      const auto [rows, columns] = p.transpose_a ? std::pair(p.k, p.m) : std::pair(p.m, p.k);
+      gemv_(Order::column_major, op_a, rows, columns, alpha, a, p.lda, b, p.transpose_b ? p.ldb : 1,
+            beta, c, 1);
+    } else if (a == b && p.lda == p.ldb && op_a != op_b && p.m == n && p.beta == kZero) {
+      // A matrix times its own transpose is symmetric, and so half the work.
       syrk_(Order::column_major, Triangle::upper, op_a, n, p.k, alpha, a, p.lda, beta, c, p.ldc);
       mirror_upper_triangle(c, n, p.ldc);
     } else {
@@ -85,6 +90,8 @@ class Routines {
 
   void (*gemm_)(Order, Operation, Operation, Int m, Int n, Int k, Scale alpha, const T* a, Int lda,
                 const T* b, Int ldb, Scale beta, T* c, Int ldc);
+  void (*gemv_)(Order, Operation, Int rows, Int columns, Scale alpha, const T* a, Int lda,
+                const T* x, Int x_stride, Scale beta, T* y, Int y_stride);
   void (*syrk_)(Order, Triangle, Operation, Int n, Int k, Scale alpha, const T* a, Int lda,
                 Scale beta, T* c, Int ldc);
 };

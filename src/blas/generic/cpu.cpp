@@ -18,7 +18,8 @@ void for_each_block(Device& device, const Gemm& product, const P& p, Int rows, I
   const double worth = std::min(product.work() / (1 << 15), 16.0 * device.info().compute_units);
   const Int share = divide_up(blocks, std::max<Int>(worth, 1));
   const auto kernel = [=](sycl::nd_item<1> item) [[sycl::reqd_work_group_size(1)]] {
-    const Int first = item.get_global_id(0) * share;
+    // Given a work-item's own id, the device would spend a second widening these vectors further.
+    const Int first = item.get_group(0) * share;
     Int j = first % across, i = first / across % down;
     Int member = first / across / down % p.batch, slice = first / across / down / p.batch;
     for (Int left = std::min(share, blocks - first); left > 0; --left) {
@@ -73,6 +74,20 @@ union Rows {
   Row<Sum> rows[Count];
   Sum elements[Count * kWidth<Sum>];
 };
+
+template <class P, class Sum, int Count>
+SK_INLINE void store_row(const P& p, const Block& block, Int i, const Rows<Sum, Count>& totals) {
+  const Int columns = block.right - block.left;
+  Int j = 0;
+  if (!p.partial && !p.has_alpha && !p.has_beta && p.c.column_stride == 1) {
+    for (; j + kWidth<Sum> <= columns; j += kWidth<Sum>) {
+      store<Sum>(p.c.at(block.member, i, block.left + j), totals.rows[j / kWidth<Sum>]);
+    }
+  }
+#pragma unroll 1
+  for (; j < columns; ++j)
+    p.store_slice(block.slice, block.member, i, block.left + j, totals.elements[j]);
+}
 
 /// Each result as a dot product: for tiny matrices, and operands contiguous along the depth.
 struct Dots {
@@ -143,9 +158,7 @@ struct Combination {
     for (; d + 4 <= block.end; d += 4) add_rows.template operator()<4>(d);
     for (; d < block.end; ++d) add_rows.template operator()<1>(d);
 
-    for (Int j = 0; j < columns; ++j) {
-      p.store_slice(block.slice, block.member, block.top, block.left + j, totals.elements[j]);
-    }
+    store_row(p, block, block.top, totals);
   }
 };
 
@@ -188,12 +201,7 @@ struct Tiles {
       }
     } while ((start += kDepth) < block.end);
 
-    for (int i = 0; i < height; ++i) {
-      for (int j = 0; j < columns; ++j) {
-        p.store_slice(block.slice, block.member, block.top + i, block.left + j,
-                      totals[i].elements[j]);
-      }
-    }
+    for (int i = 0; i < height; ++i) store_row(p, block, block.top + i, totals[i]);
   }
 
   /// Rows past the edge repeat the last one; their results are dropped.

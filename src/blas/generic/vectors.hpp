@@ -27,12 +27,25 @@ inline constexpr int kLanes = 64 / sizeof(Lane<Sum>);
 template <class Sum>
 using Row = Vector<Lane<Sum>, kLanes<Sum>>;
 
-/// kWidth contiguous elements, at any alignment.
+/// kWidth<Sum> contiguous elements of type T, at any alignment.
+template <class Sum, class T>
+struct [[gnu::packed, gnu::aligned(sizeof(Lane<T>))]] Stored {
+  Vector<Lane<T>, kLanes<Sum>> lanes;
+};
+
 template <class Sum, class In>
 SK_INLINE Row<Sum> load(const In* first) {
-  using Stored = Vector<Lane<In>, kLanes<Sum>>;
-  typedef Stored Unaligned __attribute__((aligned(sizeof(Lane<In>))));
-  return __builtin_convertvector(*reinterpret_cast<const Unaligned*>(first), Row<Sum>);
+  return __builtin_convertvector(reinterpret_cast<const Stored<Sum, In>*>(first)->lanes, Row<Sum>);
+}
+
+template <class Sum, class Out>
+SK_INLINE void store(Out* first, Row<Sum> row) {
+  if constexpr (std::is_same_v<Out, bool>) {
+    store<Sum>(reinterpret_cast<std::uint8_t*>(first), __builtin_elementwise_min(row, Row<Sum>(1)));
+  } else {
+    auto& stored = *reinterpret_cast<Stored<Sum, Out>*>(first);
+    stored.lanes = __builtin_convertvector(row, decltype(stored.lanes));
+  }
 }
 
 /// The sum of a row's kWidth elements.

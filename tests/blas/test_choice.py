@@ -1,0 +1,120 @@
+"""Which back end runs, and what happens without one."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from textwrap import dedent
+from types import SimpleNamespace
+
+import processes
+import pytest
+
+import sycl_kernels as sk
+from sycl_kernels._blas_backends import candidates
+
+
+@pytest.fixture
+def cpu():
+    usable = [device for device in sk.devices("cpu") if device.usable]
+    return usable[0] if usable else pytest.skip("needs the CPU device")
+
+
+def test_the_default_is_the_first_back_end_and_generic_the_last(device):
+    assert sk.blas.backends()[0] == sk.blas.backend() == sk.blas.backend(device)
+    assert sk.blas.backends(device)[-1] == "generic"
+
+
+def test_a_plain_install_has_both_libraries_for_the_cpu(cpu):
+    assert set(sk.blas.backends(cpu)) == {"mklcpu", "openblas", "generic"}
+    assert sk.blas.problems(cpu) == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "driver", "first"),
+    [
+        ("INTEL(R) XEON(R) PLATINUM 8570", "cpu", "opencl", "mklcpu"),
+        ("AMD EPYC 9755", "cpu", "opencl", "openblas"),
+        ("Intel(R) Arc(TM) A770 Graphics", "gpu", "level_zero", "mklgpu"),
+        ("NVIDIA H200", "gpu", "cuda", "cublas"),
+        ("AMD Instinct MI210", "gpu", "hip", "rocblas"),
+    ],
+)
+def test_the_choice_follows_the_processor(name, kind, driver, first):
+    assert candidates(SimpleNamespace(name=name, kind=kind, backend=driver))[0] == first
+
+
+def test_use_nests_and_unwinds(device):
+    default = sk.blas.backend()
+    with sk.blas.use(" Generic"):
+        with pytest.raises(ZeroDivisionError), sk.blas.use(default):
+            assert sk.blas.backend() == default
+            raise ZeroDivisionError
+        assert sk.blas.backend() == "generic"
+    assert sk.blas.backend() == default
+
+
+def test_use_is_local_to_a_thread_and_a_task(device):
+    default = sk.blas.backend()
+    with ThreadPoolExecutor(1) as other, sk.blas.use("generic"):
+        assert other.submit(sk.blas.backend, device).result() == default
+
+    async def seen(name):
+        with sk.blas.use(name):
+            await asyncio.sleep(0)
+            return sk.blas.backend()
+
+    async def both():
+        return await asyncio.gather(seen("generic"), seen(default))
+
+    assert asyncio.run(both()) == ["generic", default]
+
+
+def test_use_refuses_what_cannot_run(device):
+    with pytest.raises(ValueError, match=r"unknown back end 'mkl'.*mklcpu"), sk.blas.use("mkl"):
+        pass
+    x = sk.ones((2, 2), dtype=sk.float32)
+    foreign = "rocblas" if device.kind == "cpu" else "openblas"
+    with pytest.raises(sk.DeviceError, match=foreign), sk.blas.use(foreign):
+        x @ x
+
+
+def test_libraries_load_on_first_use(cpu):
+    code = f"""
+        import numpy as np, sycl_kernels as sk
+        from sycl_kernels._runtime import loaded_libraries
+        x = sk.asarray(np.ones((99, 99), np.float32), device={cpu.id!r})
+        for name in ("openblas", "mklcpu"):
+            print(len(loaded_libraries("libsk_blas_")), bool(loaded_libraries("libmkl")))
+            with sk.blas.use(name):
+                x @ x
+        print(len(loaded_libraries("libsk_blas_")), bool(loaded_libraries("libmkl")))
+    """
+    assert processes.output_of(code).splitlines() == ["0 False", "1 False", "2 True"]
+
+
+def test_without_libraries_products_run_and_doctor_says_why(cpu, tmp_path):
+    (broken := tmp_path / "broken.so").write_text("not a library")
+    settings = {"SYCL_KERNELS_OPENBLAS": broken, "SYCL_KERNELS_MKL": tmp_path / "absent.so"}
+    code = f"""
+        import numpy as np, sycl_kernels as sk
+        x = sk.asarray(np.ones((99, 99), np.float32), device={cpu.id!r})
+        print(sk.blas.backend(x.device), np.unique(sk.asnumpy(x @ x)))
+    """
+    assert processes.output_of(code, **settings) == "generic [99.]"
+    _, report = processes.command_json("doctor", **settings)
+    assert str(broken) in str(report) and "unset SYCL_KERNELS_OPENBLAS" in str(report)
+
+
+def test_exit_after_products_in_short_lived_threads(device):
+    code = f"""
+        import threading, numpy as np, sycl_kernels as sk
+        x = sk.asarray(np.ones((300, 300), np.float32), device={device.id!r})
+        def multiply(name):
+            with sk.blas.use(name):
+                x @ x
+        for name in sk.blas.backends(x.device) * 50:
+            thread = threading.Thread(target=multiply, args=[name])
+            thread.start()
+            thread.join()
+    """
+    done = processes.python("-c", dedent(code))
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
