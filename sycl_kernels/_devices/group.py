@@ -32,7 +32,7 @@ class DeviceGroup:
         self.devices = distinct_devices(devices, "DeviceGroup")
         self.weights = None if weights is None else _checked_weights(weights, len(self.devices))
         lanes = [device.lanes for device in self.devices]
-        speeds = self.weights or lanes
+        speeds: Sequence[float] = self.weights or lanes
         self._fastest = self.devices[speeds.index(max(speeds))]
         self._balance_for = functools.lru_cache(maxsize=256)(lambda job: Balance(lanes))
 
@@ -104,9 +104,8 @@ class DeviceGroup:
         if small or rows <= granule or len(self.devices) == 1:
             return call.run_on(self._fastest)
 
-        layout = [_layout(batch, 1) for batch in call.batches] + [
-            _layout(x, 0) for x in call.shared
-        ]
+        layout = [_layout(batch, skipped_axes=1) for batch in call.batches]
+        layout += [_layout(argument, skipped_axes=0) for argument in call.shared]
         balance = self._balance_for((job, granule, rows.bit_length(), *layout))
         plan = balance.plan(rows, granule)
         if not plan.timed:

@@ -5,16 +5,16 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from itertools import accumulate
 from time import perf_counter
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from sycl_kernels._array.creation import asarray
-from sycl_kernels._array.manipulation import concat
+from sycl_kernels._array.creation import asarray, empty
 from sycl_kernels._devices.device import Device
 from sycl_kernels._devices.selection import use_device
-from sycl_kernels._native import Array
+from sycl_kernels._native import Array, copy_between_devices
 
 Work: TypeAlias = Callable[..., Any]
 
@@ -135,8 +135,25 @@ class Call(NamedTuple):
                     "DeviceGroup: results are joined along their first axis, and a "
                     "zero-dimensional one has none; reduce with keepdims=True"
                 )
-        parts = [asarray(part, device=self.members[0]) for part in results]
-        return parts[0] if len(parts) == 1 else concat(parts)
+        home = self.members[0]
+        if len(results) == 1:
+            return asarray(results[0], device=home)
+        parts = [x if isinstance(x, Array) else asarray(x, device=home) for x in results]
+        return _concatenated(parts, home)
+
+
+def _concatenated(parts: Sequence[Array], home: Device) -> Array:
+    """Copies each part straight into its place, which `concat` cannot do from other devices."""
+    if len({(part.dtype, part.shape[1:]) for part in parts}) > 1:
+        raise ValueError(
+            "DeviceGroup: the members' results must agree in all but their first axis, but are "
+            + ", ".join(f"{part.dtype} {part.shape}" for part in parts)
+        )
+    ends = list(accumulate(part.shape[0] for part in parts))
+    joined = empty((ends[-1], *parts[0].shape[1:]), dtype=parts[0].dtype, device=home)
+    for part, end in zip(parts, ends, strict=True):
+        copy_between_devices(part, joined[end - part.shape[0] : end])
+    return joined
 
 
 def _placed(argument: Any, member: Device, rows: slice | None = None) -> object:

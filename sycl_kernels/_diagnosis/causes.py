@@ -2,17 +2,16 @@
 
 import ctypes
 import os
-import re
 import sys
 from typing import NamedTuple
 
 from sycl_kernels import _runtime
 from sycl_kernels._diagnosis import selector
 from sycl_kernels._diagnosis.problem import Problem
-from sycl_kernels.toolchain.targets import VENDORS, Vendor
 
 
 class Driver(NamedTuple):
+    vendor: str
     package: str
     tool: str
     mask: str
@@ -20,11 +19,9 @@ class Driver(NamedTuple):
 
 
 DRIVERS = {
-    "cuda": Driver("NVIDIA driver", "nvidia-smi", "CUDA_VISIBLE_DEVICES"),
-    "hip": Driver("ROCm HIP runtime", "rocminfo", "HIP_VISIBLE_DEVICES"),
+    "cuda": Driver("NVIDIA", "NVIDIA driver", "nvidia-smi", "CUDA_VISIBLE_DEVICES"),
+    "hip": Driver("AMD", "ROCm HIP runtime", "rocminfo", "HIP_VISIBLE_DEVICES"),
 }
-
-_VENDOR_OF = {backend: vendor for vendor in VENDORS.values() for backend in vendor.sycl_backends}
 
 LISTED_TOO_EARLY = Problem(
     "SYCL listed its devices before sycl_kernels could add its own, and it lists them only once",
@@ -45,7 +42,7 @@ def why_unusable(backend: str, kind: str, platform: str, version: str) -> Proble
 
     `version` is SYCL's `info::device::version`, which for CUDA and HIP is the architecture.
     """
-    if backend not in _VENDOR_OF or kind not in ("cpu", "gpu"):
+    if backend not in ("opencl", "level_zero", *DRIVERS) or kind not in ("cpu", "gpu"):
         return Problem(f"no build has code for a {backend} {kind}", "choose another device")
     if backend == "opencl" and not platform.startswith("Intel"):
         return Problem(
@@ -54,7 +51,7 @@ def why_unusable(backend: str, kind: str, platform: str, version: str) -> Proble
         )
     if backend not in DRIVERS:
         return None
-    return not_built(backend) or _wrong_architecture(_VENDOR_OF[backend], version)
+    return not_built(backend) or _wrong_architecture(DRIVERS[backend].vendor, version)
 
 
 def why_missing(backend: str, kind: str) -> Problem:
@@ -68,13 +65,9 @@ def why_missing(backend: str, kind: str) -> Problem:
     if started_before_import:
         return LISTED_TOO_EARLY
     # With a selector for CUDA or HIP alone, an early listing leaves no trace.
-    fix = (
-        f"check the numbers in {selector.VARIABLE}, and {LISTED_TOO_EARLY.fix}; " if chosen else ""
-    )
-    return Problem(
-        "its driver is installed, yet SYCL lists no such device",
-        f"{fix}run with SYCL_UR_TRACE=1 to see which adapters load",
-    )
+    hints = [f"check the numbers in {selector.VARIABLE}", LISTED_TOO_EARLY.fix] if chosen else []
+    hints.append("run with SYCL_UR_TRACE=1 to see which adapters load")
+    return Problem("its driver is installed, yet SYCL lists no such device", "; ".join(hints))
 
 
 def _not_installed(backend: str, kind: str) -> Problem | None:
@@ -95,11 +88,11 @@ def _not_installed(backend: str, kind: str) -> Problem | None:
 
 
 def not_built(backend: str) -> Problem | None:
-    vendor = _VENDOR_OF[backend]
+    vendor = DRIVERS[backend].vendor
     built = _runtime.build_info()["backends"]
-    if vendor.name in built:
+    if vendor in built:
         return None
-    cause = f"this build has no {vendor.name} back end, only {', '.join(built)}"
+    cause = f"this build has no {vendor} back end, only {', '.join(built)}"
     return Problem(cause, _rebuild_command(vendor))
 
 
@@ -118,7 +111,7 @@ def driver_problem(backend: str) -> Problem | None:
     ask.restype = ctypes.c_char_p
     if not (cause := os.fsdecode(ask())):
         return None
-    package, tool, mask = DRIVERS[backend]
+    _, package, tool, mask = DRIVERS[backend]
     if "driver is installed" in cause:
         fix = f"install the {package} (in a container, pass the GPU in), so that `{tool}` works"
     elif mask in os.environ:
@@ -128,31 +121,21 @@ def driver_problem(backend: str) -> Problem | None:
     return Problem(cause, fix)
 
 
-def _wrong_architecture(vendor: Vendor, version: str) -> Problem | None:
-    built = _runtime.build_info()["architectures"][vendor.name]
-    if vendor.name == "NVIDIA":
-        found = "sm_" + version.replace(".", "")
-        # PTX runs on every later GPU, unless its name ends in a letter.
-        portable = built[-1].isdigit()
-        runs = _number(found) >= _number(built) if portable else found == built[:-1]
-    else:
-        found = version.partition(":")[0]
-        runs = found == built
-    if runs:
+def _wrong_architecture(vendor: str, version: str) -> Problem | None:
+    # The toolchain is slow to import, and a host with no such GPU can do without it.
+    from sycl_kernels.toolchain.targets import VENDORS, architecture_of, runs_on
+
+    built, found = _runtime.build_info()["architectures"][vendor], architecture_of(vendor, version)
+    if runs_on(built, found):
         return None
+    option, choices = VENDORS[vendor].option, VENDORS[vendor].architectures
     cause = f"its architecture is {found}, and this build's code is for {built}"
-    if found in vendor.architectures:
-        return Problem(cause, f"{_rebuild_command(vendor)} -C cmake.define.{vendor.option}={found}")
-    return Problem(
-        cause, f"choose another device; builds are for {', '.join(vendor.architectures)}"
-    )
+    if found in choices:
+        return Problem(cause, f"{_rebuild_command(vendor)} -C cmake.define.{option}={found}")
+    return Problem(cause, f"choose another device; builds are for {', '.join(choices)}")
 
 
-def _number(architecture: str) -> int:
-    return int(re.sub(r"\D", "", architecture) or 0)
-
-
-def _rebuild_command(vendor: Vendor) -> str:
-    wanted = {*_runtime.build_info()["backends"], vendor.name} - {"INTEL"}
-    backends = ",".join(name for name in VENDORS if name in wanted)
+def _rebuild_command(vendor: str) -> str:
+    wanted = {*_runtime.build_info()["backends"], vendor}
+    backends = ",".join(driver.vendor for driver in DRIVERS.values() if driver.vendor in wanted)
     return f"in the source folder, run pip install . -C cmake.define.BACKEND={backends}"

@@ -145,6 +145,19 @@ def test_float_matmul_with_measured_shares_and_a_replicated_operand(members):
         assert_allclose(sk.asnumpy(group.matmul(a, replicas)), a @ b, rtol=1e-5)
 
 
+def test_both_keyswitches_give_the_bits_of_one_device(group):
+    lwes = integers(75, 33, dtype=np.uint64)
+    for kind, shape, switch in [
+        (sk.fhe.KeyswitchKey, (32, 3, 21), sk.fhe.keyswitch),
+        (sk.fhe.PackingKey, (32, 3, 2, 16), sk.fhe.packing_keyswitch),
+    ]:
+        words = integers(*shape, dtype=np.uint64)
+        alone = switch(lwes, kind(words, base_log=4, device=group[-1]))
+        together = switch(lwes, kind(words, base_log=4, device=group))
+        assert together.device is group[0]
+        assert_array_equal(sk.asnumpy(together), sk.asnumpy(alone), strict=True)
+
+
 def test_replicas_are_copied_once(group):
     replicas = group.replicate(np.arange(3))
     received = []
@@ -182,6 +195,8 @@ def test_bad_calls(group):
         group.map(sk.add, x, x[0])
     with pytest.raises(ValueError, match="keepdims"):
         group.map(sk.sum, x)
+    with pytest.raises(ValueError, match=r"float64 \(3, 3\), float64 \(3, 2\)"):
+        group.map(lambda part: part.T, np.zeros((5, 3)))
     with pytest.raises(TypeError, match="not NoneType"):
         group.map(lambda part: None, x)
     with pytest.raises(ValueError, match=r"\(4, 3\) and \(4, 3\)"):
