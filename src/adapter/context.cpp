@@ -125,12 +125,20 @@ UR_ENTRY(urUSMSharedAlloc, Context* context, Device* device, const ur_usm_desc_t
   *pointer = context->allocate(*device, UR_USM_TYPE_SHARED, options, bytes);
 }
 
-// Any device can pin memory for all, so prefer one that is open already.
+// Any device can pin memory for all. Open no further one, and pass over those that have faulted.
 UR_ENTRY(urUSMHostAlloc, Context* context, const ur_usm_desc_t* options, ur_usm_pool_handle_t,
          std::size_t bytes, void** pointer) {
-  const auto open = std::ranges::find_if(context->devices, &Device::is_open);
-  Device* device = open == context->devices.end() ? context->devices.front() : *open;
-  *pointer = context->allocate(*device, UR_USM_TYPE_HOST, options, bytes);
+  std::vector<Device*> candidates;
+  std::ranges::copy_if(context->devices, std::back_inserter(candidates), &Device::is_open);
+  if (candidates.empty()) candidates.push_back(context->devices.front());
+  for (Device* device : candidates) {
+    try {
+      *pointer = context->allocate(*device, UR_USM_TYPE_HOST, options, bytes);
+      return;
+    } catch (const Failure& failure) {
+      if (device == candidates.back() || failure.status == Status::out_of_memory) throw;
+    }
+  }
 }
 
 UR_ENTRY(urUSMFree, Context* context, void* pointer) { context->free(pointer); }

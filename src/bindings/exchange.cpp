@@ -192,6 +192,7 @@ void bind_exchange(nb::module_& module) {
       .def("open_capsule", open_capsule)
       .def("borrow", borrow, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
            nb::arg(), nb::arg(), nb::arg())
+      .def("is_usm", is_usm)
       .def("native_ordinal", native_ordinal)
       .def("native_stream", native_stream)
       .def("lead_stream", lead_stream)

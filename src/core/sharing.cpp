@@ -52,6 +52,12 @@ void settle(Device& device) {
   device.wait();
 }
 
+bool is_usm(std::uintptr_t context, std::uintptr_t pointer) {
+  return sycl::get_pointer_type(reinterpret_cast<const void*>(pointer),
+                                *reinterpret_cast<const sycl::context*>(context)) !=
+         sycl::usm::alloc::unknown;
+}
+
 int native_ordinal(std::uintptr_t address) {
   const auto& device = *reinterpret_cast<const sycl::device*>(address);
   if (device.get_backend() == kCuda) return sycl::get_native<kCuda>(device);

@@ -22,6 +22,9 @@ class Lockstep {
 /// Call after a submission: waits if the device is in lockstep, and is otherwise free.
 void settle(Device& device);
 
+/// Whether the `sycl::context` at the first address knows the second as USM.
+bool is_usm(std::uintptr_t context, std::uintptr_t pointer);
+
 /// CUDA's or HIP's number for the `sycl::device` at this address. Asking opens no context.
 int native_ordinal(std::uintptr_t address);
 /// The stream under the compute queue.

@@ -16,17 +16,16 @@ from sycl_kernels._native import Array, exchange
 _links: dict[int, ordering.Link] = {}
 
 
-def memory_at(address: int, syclobj: object) -> Any:
+def memory_at(address: int, place: dpctl.SyclContext | dpctl.SyclQueue) -> Any:
     """dpctl's account of one byte of USM, with its kind and a queue. None for other memory."""
     from dpctl.memory import as_usm_memory
 
-    byte = {"data": (address, False), "shape": (1,), "typestr": "|u1", "version": 1}
-    try:
-        return as_usm_memory(
-            SimpleNamespace(__sycl_usm_array_interface__=byte | {"syclobj": syclobj})
-        )
-    except ValueError:
+    # dpctl would abort on other memory.
+    context = getattr(place, "sycl_context", place)
+    if not exchange.is_usm(context.addressof_ref(), address):
         return None
+    byte = {"version": 1, "data": (address, False), "shape": (1,), "typestr": "|u1"}
+    return as_usm_memory(SimpleNamespace(__sycl_usm_array_interface__=byte | {"syclobj": place}))
 
 
 def view_of(obj: object) -> Array | None:
@@ -36,7 +35,7 @@ def view_of(obj: object) -> Array | None:
     dtype, (base, read_only) = native_dtype(described["typestr"]), described["data"]
     queue, usm_type = described["syclobj"], getattr(obj, "usm_type", None)
     if not isinstance(queue, dpctl.SyclQueue) or usm_type is None:
-        if (memory := memory_at(base, queue)) is None:
+        if (memory := memory_at(base, _place_named(queue))) is None:
             raise BufferError(f"the memory of this {type(obj).__name__} is not USM of its context")
         queue, usm_type = memory.sycl_queue, memory.get_usm_type()
 
@@ -52,6 +51,16 @@ def view_of(obj: object) -> Array | None:
     queue.wait()
     layout = address, described["shape"], strides or None, dtype, not read_only
     return exchange.borrow(device.engine, usm_type, *layout, link)
+
+
+def _place_named(syclobj: Any) -> dpctl.SyclContext | dpctl.SyclQueue:
+    """The interface also allows filter strings, capsules and objects that give capsules."""
+    if isinstance(syclobj, dpctl.SyclContext | dpctl.SyclQueue):
+        return syclobj
+    if hasattr(syclobj, "_get_capsule"):
+        syclobj = syclobj._get_capsule()
+    is_context = not isinstance(syclobj, str) and "SyclContextRef" in repr(syclobj)
+    return dpctl.SyclContext(syclobj) if is_context else dpctl.SyclQueue(syclobj)
 
 
 def native_dtype(typestr: str) -> np.dtype[Any]:
@@ -70,7 +79,7 @@ def dpnp_queue(device: Device) -> dpctl.SyclQueue:
 
 def is_usm(x: Array) -> bool:
     """False for a view of a NumPy array, which only the CPU device can read."""
-    return memory_at(exchange.share(x), dpnp_queue(x.device)) is not None
+    return exchange.is_usm(x.device.sycl_queue.sycl_context.addressof_ref(), exchange.share(x))
 
 
 def interface(x: Array) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import gc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import processes
@@ -58,6 +59,20 @@ def test_the_two_libraries_take_each_others_arrays(intel, device):
     assert float(sk.sum(ones.get_array())) == 4
     memory = dpctl.memory.as_usm_memory(ones)
     assert sk.asnumpy(sk.asarray(memory)).tobytes() == np.ones(4, "f4").tobytes()
+
+
+def test_every_way_to_name_the_queue(intel, device):
+    theirs = dpnp.arange(3, device=intel)
+    described, queue = theirs.__sycl_usm_array_interface__, theirs.sycl_queue
+
+    def offered(**changes):
+        return SimpleNamespace(__sycl_usm_array_interface__=described | changes)
+
+    context = queue.sycl_context
+    for name in (queue, context, queue._get_capsule(), context._get_capsule(), device.id):
+        assert sk.asnumpy(sk.asarray(offered(syclobj=name))).tolist() == [0, 1, 2]
+    with pytest.raises(BufferError, match="not USM"):
+        sk.asarray(offered(syclobj=context, data=(id(theirs), False)))
 
 
 def test_dlpack_under_its_oneapi_name(intel):

@@ -79,7 +79,7 @@ def test_a_producer_is_given_our_stream_and_held_until_our_work_ends(api):
     assert view.device == source.device
     assert Driver(api).library.simulated_stream_device(ctypes.c_void_p(*streams)) == 1
 
-    source = None
+    source = producer = None
     moved = view.to_device(f"{api}:0")
     del view
     assert sk.memory.stats(f"{api}:1").used > 0
