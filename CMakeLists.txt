@@ -14,11 +14,16 @@ if(SKBUILD)
   add_custom_target(lasting ALL USES_TERMINAL VERBATIM
     COMMAND ${SK_DRIVER} build ${SK_TARGET_ARGUMENTS}
             "--cmake=${CMAKE_COMMAND}" "--ninja=${SK_NINJA}")
-  install(CODE "include([==[${SK_LASTING_DIR}/cmake_install.cmake]==])")
+  # An editable install copies nothing: the source tree imports the latest build where it lies.
+  file(REAL_PATH "${PROJECT_SOURCE_DIR}" source_folder)
+  if(NOT CMAKE_INSTALL_PREFIX PATH_EQUAL source_folder)
+    install(CODE "include([==[${SK_LASTING_DIR}/cmake_install.cmake]==])")
+  endif()
   return()
 endif()
 
 enable_language(CXX)
+sk_quote(CMAKE_CXX_STANDARD_LIBRARIES ${SK_LAST_LIBRARIES})
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -26,12 +31,10 @@ set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(SK_PACKAGE_DIR "${PROJECT_BINARY_DIR}/package")
 include(cmake/Library.cmake)
+sk_find_folder(SK_MKL_INCLUDE_DIR mkl-include mkl_cblas.h)
 
 foreach(folder core adapter blas ops bindings)
-  file(GLOB present CONFIGURE_DEPENDS src/${folder}/CMakeLists.txt)
-  if(present)
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
 
 list(JOIN SK_BACKENDS "\", \"" SK_BACKENDS_JSON)
@@ -40,3 +43,11 @@ install(FILES "${SK_PACKAGE_DIR}/build_info.json" DESTINATION sycl_kernels)
 install(DIRECTORY include/ DESTINATION sycl_kernels/include)
 install(DIRECTORY cmake/ DESTINATION sycl_kernels/cmake FILES_MATCHING PATTERN "SyclKernels*"
         PATTERN "__pycache__" EXCLUDE)
+
+set(stub "${PROJECT_BINARY_DIR}/functions.pyi")
+set(stub_inputs "${PROJECT_SOURCE_DIR}/cmake/function_stub.py"
+                "${PROJECT_SOURCE_DIR}/include/sycl_kernels/detail/function_table.hpp")
+add_custom_command(OUTPUT "${stub}" DEPENDS ${stub_inputs} VERBATIM
+                   COMMAND "${Python_EXECUTABLE}" ${stub_inputs} "${stub}")
+add_custom_target(function_stub ALL DEPENDS "${stub}")
+install(FILES "${stub}" DESTINATION sycl_kernels/_array)

@@ -25,6 +25,13 @@ function(sk_find_folder result distribution name)
   set(${result} "${folder}" PARENT_SCOPE)
 endfunction()
 
+# Joins words into a command line, for the settings that CMake does not take as lists.
+function(sk_quote result)
+  list(TRANSFORM ARGN REPLACE "^(.+)$" "\"\\1\"" OUTPUT_VARIABLE words)
+  list(JOIN words " " line)
+  set(${result} "${line}" PARENT_SCOPE)
+endfunction()
+
 sk_ask_driver(settings settings ${SK_TARGET_ARGUMENTS})
 cmake_language(EVAL CODE "${settings}")
 
@@ -33,6 +40,5 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${toolchain_sourc
 
 set(CMAKE_CXX_COMPILER "${SK_COMPILER}")
 # CMake's own probes of the compiler need the flags too, so they are not target options.
-list(JOIN SK_HOST_FLAGS "\" \"" CMAKE_CXX_FLAGS_INIT)
-set(CMAKE_CXX_FLAGS_INIT "\"${CMAKE_CXX_FLAGS_INIT}\"")
+sk_quote(CMAKE_CXX_FLAGS_INIT ${SK_HOST_FLAGS})
 set(CMAKE_BUILD_TYPE Release CACHE STRING "")

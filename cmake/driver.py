@@ -18,6 +18,7 @@ sys.modules["sycl_kernels"] = types.ModuleType("sycl_kernels")
 sys.modules["sycl_kernels"].__path__ = [str(ROOT / "sycl_kernels")]
 
 from sycl_kernels import _runtime, toolchain  # noqa: E402
+from sycl_kernels.toolchain import pins  # noqa: E402
 
 
 def chosen_targets(options: argparse.Namespace) -> toolchain.Targets:
@@ -28,6 +29,7 @@ def print_settings(options: argparse.Namespace) -> None:
     """Provisions what the targets need, and prints the settings as CMake code."""
     targets = chosen_targets(options)
     compiler = toolchain.find_compiler()
+    portable = toolchain.portable_libraries(compiler)
     settings = {
         "SK_BACKENDS": list(targets),
         "SK_ARCHITECTURES_JSON": [json.dumps({k: v for k, v in targets.items() if v})],
@@ -36,6 +38,8 @@ def print_settings(options: argparse.Namespace) -> None:
         "SK_COMPILER": [str(compiler.path)],
         "SK_SYCL_INCLUDE_DIR": [str(compiler.prefix / "include")],
         "SK_HOST_FLAGS": compiler.host_flags,
+        "SK_LAST_LIBRARIES": portable,
+        "SK_PLATFORM": [pins.PLATFORM if portable else ""],
         "SK_KERNEL_FLAGS": toolchain.target_flags(targets),
         "SK_LASTING_DIR": [str(lasting_folder(targets))],
     }
@@ -48,7 +52,9 @@ def print_settings(options: argparse.Namespace) -> None:
 
 
 def print_path(options: argparse.Namespace) -> None:
-    path = _runtime.find_library(options.distribution, options.name)
+    # conda's packages of headers leave no record that Python can read.
+    headers = Path(sys.prefix, "include").rglob(options.name)
+    path = _runtime.find_library(options.distribution, options.name) or next(headers, None)
     if path is None:
         raise ValueError(f"{options.name} is missing; run: pip install {options.distribution}")
     print(path, end="")
@@ -80,13 +86,21 @@ def configure(options: argparse.Namespace, folder: Path) -> None:
         record.write_text(state)
 
 
+def run_quietly(command: list[str]) -> None:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, errors="replace") as process:
+        for line in toolchain.without_noise(process.stdout or ()):
+            print(line, end="", flush=True)
+    if process.returncode != 0:
+        sys.exit(process.returncode)
+
+
 def build(options: argparse.Namespace) -> None:
     """Builds in the lasting folder, and makes the result the one that the source tree imports."""
     folder = lasting_folder(chosen_targets(options))
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
         configure(options, folder)
-        subprocess.run([options.cmake, "--build", str(folder), *options.arguments], check=True)
+        run_quietly([options.cmake, "--build", str(folder), *options.arguments])
         link = folder / "current"
         link.unlink(missing_ok=True)
         link.symlink_to(os.path.relpath(folder / "package", ROOT / "build"))

@@ -64,7 +64,7 @@ def runtime_folder() -> str:
 
 
 def build_info() -> dict[str, Any]:
-    """How this package was built: "version", "backends", "architectures" and "compiler"."""
+    """How this package was built: "version", "backends", "architectures", "compiler"..."""
     import json
 
     with open(os.path.join(native_folder(), "build_info.json"), encoding="utf-8") as file:

@@ -3,12 +3,8 @@ sk_find_folder(nanobind_DIR nanobind nanobind-config.cmake)
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-if(NOT sources)
-  return()
-endif()
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 sk_set_up_target(_native "." "$ORIGIN/lib")
 
 get_property(libraries GLOBAL PROPERTY SK_BINDINGS_LINK)
-target_link_libraries(_native PRIVATE
-  $<TARGET_NAME_IF_EXISTS:sk_core> $<TARGET_NAME_IF_EXISTS:sk_ops> ${libraries})
+target_link_libraries(_native PRIVATE sk_core sk_ops ${libraries})

@@ -1,15 +1,16 @@
-"""Finds the compiler and gives the flags that every build uses: ours, users' and other packages'."""
+"""Finds the compiler, and gives the flags of every build: ours, users' and other packages'."""
 
 import functools
 import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from . import pins
-from .provision import ToolchainError, provision
+from .provision import ToolchainError, cache_folder, provision
 from .targets import VENDORS, Targets
 
 # icpx defaults to fast-math, and even its precise model fuses a * b + c.
@@ -24,6 +25,9 @@ DEVICE_FLAGS = (
     "-fsycl-device-code-split=per_kernel",
 )
 
+SETTINGS = ("SYCL_KERNELS_CXX", "SYCL_KERNELS_CUDA_PATH", "SYCL_KERNELS_ROCM_BITCODE")
+"""The environment variables that replace a part of the toolchain."""
+
 _CONDA_TRIPLE = "x86_64-conda-linux-gnu"
 
 
@@ -33,6 +37,11 @@ class Compiler(NamedTuple):
     @property
     def prefix(self) -> Path:
         return self.path.parent.parent
+
+    @property
+    def own_folders(self) -> tuple[str, ...]:
+        """What the paths of its own headers begin with, as it spells them."""
+        return tuple(f"{self.prefix}/{name}/" for name in ("bin", "lib", _CONDA_TRIPLE))
 
     @property
     def host_flags(self) -> list[str]:
@@ -76,6 +85,22 @@ def target_flags(targets: Targets, *, download: bool = True) -> list[str]:
     if "AMD" in targets:
         flags.append(f"--rocm-device-lib-path={_rocm_bitcode(download=download)}")
     return flags
+
+
+def portable_libraries(compiler: Compiler) -> list[str]:
+    """What to link last so that a binary fits `pins.PLATFORM`. Empty for the user's own compiler.
+
+    Whatever the old shared C++ library lacks is then taken from the compiler's static ones.
+    """
+    if not compiler.path.is_relative_to(cache_folder()):
+        return []
+    old = provision(pins.OLD_LIBSTDCXX, download=True) / "lib" / "libstdc++.so.6"
+    return [str(old), "-l:libstdc++.a", "-lgcc", "-Wl,--exclude-libs,libstdc++.a,--gc-sections"]
+
+
+def without_noise(lines: Iterable[str]) -> Iterator[str]:
+    """The compiler's output, less a warning that comes for each kernel and cannot be turned off."""
+    return (line for line in lines if "option 'image' has been deprecated" not in line)
 
 
 def has_toolchain(targets: Targets) -> bool:

@@ -10,7 +10,7 @@ RELEASE = "2025.3"
 
 CUDA_RELEASE = "12.9"  # The fatbinary of CUDA 13 rejects the options that icpx passes.
 ROCM_RELEASE = "6.4.3"
-GLIBC = "2.28"
+PLATFORM = "manylinux_2_28_x86_64"
 CHANNEL = "conda-forge"
 
 
@@ -29,10 +29,18 @@ class Component(NamedTuple):
 COMPILER = Component(
     name="icpx",
     title=f"the Intel oneAPI DPC++ compiler {RELEASE}",
-    # GCC 12's headers and this sysroot make the binaries fit manylinux_2_28.
-    packages={"dpcpp_linux-64": f"{RELEASE}.2", "gxx_linux-64": "12", "sysroot_linux-64": GLIBC},
+    # Left free, the solver takes a sysroot whose glibc is too new for PLATFORM.
+    packages={"dpcpp_linux-64": f"{RELEASE}.2", "gxx_linux-64": "12", "sysroot_linux-64": "2.28"},
     with_dependencies=True,
     licence="the Intel End User License Agreement for Developer Tools",
+)
+
+OLD_LIBSTDCXX = Component(
+    name="libstdcxx",
+    title=f"the C++ library that {PLATFORM} promises",
+    packages={"libstdcxx-ng": "7.5"},
+    with_dependencies=False,
+    licence="the GNU General Public License 3 with the GCC Runtime Library Exception",
 )
 
 CUDA = Component(

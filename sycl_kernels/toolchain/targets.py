@@ -30,6 +30,8 @@ VENDORS = {
     )
 }
 
+VENDOR_OF_BACKEND = {name: vendor for vendor in VENDORS.values() for name in vendor.sycl_backends}
+
 Targets = dict[str, str]
 """Maps each chosen vendor's name to its architecture, in the order of `VENDORS`."""
 
@@ -45,6 +47,25 @@ def select_targets(
     architectures = {"NVIDIA": cuda_arch, "AMD": hip_arch}
     every = {name: _architecture(VENDORS[name], architectures.get(name)) for name in VENDORS}
     return {name: architecture for name, architecture in every.items() if name in chosen}
+
+
+def describe_targets(targets: Targets) -> str:
+    return ", ".join(f"{name} {architecture}".strip() for name, architecture in targets.items())
+
+
+def architecture_of(vendor: str, version: str) -> str:
+    """A device's architecture, from what SYCL calls its version: "9.0" or "gfx90a:xnack-"."""
+    if vendor == "NVIDIA":
+        return "sm_" + version.replace(".", "")
+    return version.partition(":")[0] if vendor == "AMD" else ""
+
+
+def runs_on(built: str, found: str) -> bool:
+    """Whether code for the architecture `built` runs on a device of the same vendor."""
+    if not built.startswith("sm_"):
+        return built == found
+    # PTX runs on every later GPU, unless its name ends in a letter.
+    return int(found[3:]) >= int(built[3:]) if built[-1].isdigit() else found == built[:-1]
 
 
 def _vendors_named(word: str) -> list[str]:

@@ -1,0 +1,2 @@
+backend: [intel, cuda, hip, all]
+python: ["3.12"]

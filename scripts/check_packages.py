@@ -1,0 +1,137 @@
+"""Installs the package the ways that users do, each into a new environment, and tests it there.
+
+Run it with the Python of .venv, which scripts/run makes. SYCL_KERNELS_BACKEND chooses the vendors.
+The wheel, bundle and editable routes reuse the last build; the others compile everything.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+WHEEL_LIMIT = 30e6
+BARE = {"PATH": "/usr/bin:/bin", "SYCL_KERNELS_OFFLINE": "1"}
+
+# Rules out a hidden reliance on the checkout, its build folders or the compiler's libraries.
+SELF_CONTAINED = """
+import sys, sycl_kernels as sk
+assert float(sk.sum(sk.arange(5.0) @ sk.ones((5, 2)))) == 20
+strays = [path for path in sk._runtime.loaded_libraries("") if path.startswith(tuple(sys.argv[1:]))]
+assert not strays, strays
+"""
+
+
+def run(*command, cwd, env=None):
+    print("+", *(str(word).strip().partition("\n")[0] for word in command), flush=True)
+    if env is None:
+        hidden = ("PYTHONPATH", "SYCL_KERNELS_NATIVE")
+        env = {name: value for name, value in os.environ.items() if name not in hidden}
+        env["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), env["PATH"]])
+    subprocess.run(command, cwd=cwd, env=env, check=True)
+
+
+def pip(python, *arguments, cwd):
+    run(python, "-m", "pip", "--quiet", *arguments, cwd=cwd)
+
+
+def install(folder, base_python, *arguments):
+    """The Python of a new environment that holds `arguments`."""
+    run(base_python, "-m", "venv", folder / "venv", cwd=folder)
+    python = folder / "venv" / "bin" / "python"
+    pip(python, "install", "--no-compile", *arguments, cwd=folder)
+    return python
+
+
+def verify(python, folder, **settings):
+    from sycl_kernels.toolchain import cache_folder
+
+    env = BARE | settings
+    run(python, "-m", "sycl_kernels", "selftest", cwd=folder, env=env)
+    outside = [ROOT / "build", ROOT / "sycl_kernels", ROOT / ".venv", cache_folder()]
+    run(python, "-c", SELF_CONTAINED, *outside, cwd=folder, env=env)
+
+
+def build_wheel(folder):
+    pip(sys.executable, "wheel", "--no-build-isolation", "--no-deps", ROOT, cwd=folder)
+    (wheel,) = folder.glob("*.whl")
+    print(f"{wheel.name}: {wheel.stat().st_size / 1e6:.1f} MB")
+    if wheel.stat().st_size > WHEEL_LIMIT:
+        sys.exit(f"the wheel is over {WHEEL_LIMIT / 1e6:.0f} MB")
+    return wheel
+
+
+def check_wheel(folder, _):
+    python = install(folder, sys.executable, build_wheel(folder), "scikit-build-core")
+    verify(python, folder)
+    run(python.with_name("sycl-kernels"), "doctor", cwd=folder, env=BARE)
+    example = shutil.copytree(ROOT / "examples" / "package", folder / "example")
+    pip(python, "install", "--no-build-isolation", example, cwd=folder)
+    run(python, "-m", "heat", cwd=folder, env=BARE)
+
+
+def check_bundle(folder, _):
+    python = install(folder, sys.executable, build_wheel(folder))
+    run(python, ROOT / "scripts" / "bundle.py", "cpu", "-o", "bundle.tar", cwd=folder)
+    shutil.rmtree(folder / "venv")
+    run("tar", "xf", "bundle.tar", cwd=folder)
+    run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=folder)
+    verify(python, folder, PYTHONPATH=str(folder / "sycl-kernels-bundle"))
+
+
+def check_sdist(folder, base_python):
+    run(sys.executable, "setup.py", "--quiet", "sdist", "--dist-dir", folder, cwd=ROOT)
+    verify(install(folder, base_python, *folder.glob("*.tar.gz")), folder)
+
+
+def check_git(folder, base_python):
+    verify(install(folder, base_python, f"git+{ROOT.as_uri()}"), folder)
+
+
+def check_editable(folder, base_python):
+    python = install(folder, base_python, "--editable", ROOT)
+    run(python.with_name("sycl-kernels"), "selftest", cwd=folder, env=BARE)
+
+
+def check_conda(folder, _):
+    run(sys.executable, ROOT / "scripts" / "conda_channel.py", folder / "channel", cwd=folder)
+    channels = ["-c", (folder / "channel").as_uri(), "-c", "conda-forge"]
+    variant = os.environ.get("CONDA_VARIANT", "intel")
+    recipe = ["--recipe", ROOT / "conda-recipe", "--variant", f"backend={variant}"]
+    run("rattler-build", "build", *recipe, *channels, "--output-dir", "output", cwd=folder)
+    shutil.rmtree(folder / "output" / "bld", ignore_errors=True)
+    channels = ["-c", (folder / "output").as_uri(), *channels, "--no-channel-priority"]
+    conda = shutil.which("micromamba") or "conda"
+    run(conda, "create", "-y", "-p", folder / "env", *channels, "sycl-kernels", cwd=folder)
+    verify(folder / "env" / "bin" / "python", folder)
+
+
+ROUTES = {
+    "wheel": check_wheel,
+    "bundle": check_bundle,
+    "sdist": check_sdist,
+    "git": check_git,
+    "editable": check_editable,
+    "conda": check_conda,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("routes", nargs="+", choices=[*ROUTES, "all"])
+    parser.add_argument("--python", default=sys.executable, help="for sdist, git and editable")
+    options = parser.parse_args()
+    for route in ROUTES if "all" in options.routes else options.routes:
+        with tempfile.TemporaryDirectory(prefix="sycl-kernels-") as folder:
+            try:
+                ROUTES[route](Path(folder), options.python)
+            except subprocess.CalledProcessError as error:
+                sys.exit(f"The {route} route failed: {error.cmd[0]} gave {error.returncode}.")
+        print(f"The {route} route works.", flush=True)
+
+
+if __name__ == "__main__":
+    main()

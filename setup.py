@@ -1,0 +1,68 @@
+"""`python setup.py build --target=cuda` and pip both come through here to CMakeLists.txt."""
+
+import json
+import shlex
+import shutil
+import sys
+import tomllib
+from importlib import metadata
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+
+
+def require_build_tools():
+    """Without scikit-build-core, setuptools would build nothing and report success."""
+    requirements = tomllib.loads((ROOT / "pyproject.toml").read_text())["build-system"]["requires"]
+    if missing := [requirement for requirement in requirements if not is_met(requirement)]:
+        command = shlex.join([sys.executable, "-m", "pip", "install", *missing])
+        sys.exit(f"The build needs more packages. Install them with:\n\n    {command}\n")
+
+
+def is_met(text):
+    try:
+        from packaging.requirements import Requirement
+
+        requirement = Requirement(text)
+        return requirement.specifier.contains(metadata.version(requirement.name), prereleases=True)
+    except ImportError:  # PackageNotFoundError is one too.
+        return False
+
+
+# A build front end, such as pip, has seen to the requirements itself.
+if not any(name.endswith(".build_meta") for name in sys.modules):
+    require_build_tools()
+
+from setuptools import setup  # noqa: E402
+from setuptools.command.bdist_wheel import bdist_wheel  # noqa: E402
+from setuptools.command.build import build  # noqa: E402
+
+
+class Build(build):
+    user_options = [  # noqa: RUF012
+        *build.user_options,
+        ("target=", None, "intel (default), cuda, hip, a comma list, or all"),
+        ("cuda-arch=", None, "the oldest NVIDIA GPU to run on (default: sm_80)"),
+        ("hip-arch=", None, "the AMD GPU to run on (default: gfx90a)"),
+    ]
+
+    def initialize_options(self):
+        super().initialize_options()
+        self.target = self.cuda_arch = self.hip_arch = None
+
+    def run(self):
+        chosen = {"BACKEND": self.target, "CUDA_ARCH": self.cuda_arch, "HIP_ARCH": self.hip_arch}
+        self.distribution.cmake_args = [f"-D{k}={v}" for k, v in chosen.items() if v is not None]
+        # setuptools keeps what it staged before, which may have been for other targets.
+        shutil.rmtree(Path(self.build_lib, "sycl_kernels"), ignore_errors=True)
+        super().run()
+
+
+class Wheel(bdist_wheel):
+    def get_tag(self):
+        python, abi, platform = super().get_tag()
+        info = Path(self.get_finalized_command("build").build_lib, "sycl_kernels/build_info.json")
+        return python, abi, (info.exists() and json.loads(info.read_text())["platform"]) or platform
+
+
+setup(cmdclass={"build": Build, "bdist_wheel": Wheel})

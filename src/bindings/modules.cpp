@@ -1,0 +1,194 @@
+// Calls the functions of users' compiled modules, after checking the arguments against them.
+#include <dlfcn.h>
+#include <nanobind/stl/string.h>
+#include <sys/mman.h>
+
+#include <cstdio>
+#include <cstring>
+#include <sycl_kernels/detail/module_abi.hpp>
+#include <vector>
+
+#include "bindings/operands.hpp"
+#include "core/blocking.hpp"
+#include "core/sharing.hpp"
+
+namespace sk {
+namespace {
+
+std::string describe(const abi::Parameter& parameter) {
+  const std::string type = name_of(parameter.dtype);
+  if (parameter.role == abi::Role::scalar) return type;
+  const std::string element = parameter.writes ? type : "const " + type;
+  if (parameter.role == abi::Role::span) return concat("Span<", element, ">");
+  return concat("View<", element, ", ", parameter.ndim, ">");
+}
+
+bool converts_safely(DType from, DType to) {
+  if (kind_of(to) == Kind::boolean) return kind_of(from) == Kind::boolean;
+  return is_integer(to) ? !is_inexact(from) : kind_of(from) <= kind_of(to);
+}
+
+class Exported {
+ public:
+  /// `admit(device)` raises if the module has no code for that device.
+  Exported(const abi::Function& entry, nb::object admit) : entry_(entry), admit_(admit) {}
+
+  /// For the bindings of `fuse`, which call the entry themselves.
+  std::uintptr_t address() const { return reinterpret_cast<std::uintptr_t>(&entry_); }
+
+  std::string signature() const {
+    std::string parameters;
+    for (int i = 0; i < entry_.parameter_count; ++i) {
+      parameters += (i ? ", " : "") + describe(entry_.parameters[i]);
+    }
+    return concat(entry_.name, "(", parameters, ")");
+  }
+
+  void call(const nb::args& objects, const nb::kwargs& keywords) {
+    if (std::cmp_not_equal(objects.size(), entry_.parameter_count) || keywords.size() > 0) {
+      throw TypeError("", signature(), " takes ", entry_.parameter_count,
+                      " positional arguments, not ", objects.size(),
+                      keywords.size() > 0 ? " and keywords" : "");
+    }
+    abi::Argument arguments[abi::kMaxParameters];
+    std::vector<nb::object> adopted;
+    const Array* first = nullptr;
+    bool writes_foreign = false;
+    for (int i = 0; i < entry_.parameter_count; ++i) {
+      if (entry_.parameters[i].role == abi::Role::scalar) {
+        pack_scalar(i, objects[i], arguments[i]);
+        continue;
+      }
+      const Array* array = as_array(objects[i]);
+      if (!array) {
+        adopted.push_back(from_array(to_array(objects[i], place(i).c_str())));
+        array = as_array(adopted.back());
+        writes_foreign |= entry_.parameters[i].writes;
+      }
+      pack_array(i, *array, arguments[i]);
+      if (!first) first = array;
+      require_same_device(*first, *array, entry_.name);
+    }
+    Device& device = first ? first->device() : current_device();
+    if (&device != admitted_) admit(device);
+    run(device, arguments);
+    // The other library does not know of our queue, so it must find the result there.
+    if (writes_foreign) device.wait();
+    settle(device);
+  }
+
+ private:
+  static Device& current_device() {
+    const nb::object device = python_function("sycl_kernels._devices", "current_device")();
+    return nb::cast<Device&>(device.attr("engine"));
+  }
+
+  std::string place(int i) const { return concat(entry_.name, ", argument ", i + 1); }
+
+  template <class Error, class... Parts>
+  [[noreturn]] void refuse(int i, const Parts&... parts) const {
+    throw Error("", place(i), " (", describe(entry_.parameters[i]), "): ", parts...);
+  }
+
+  void pack_scalar(int i, nb::handle object, abi::Argument& argument) const {
+    const DType dtype = entry_.parameters[i].dtype;
+    const std::optional<Scalar> scalar = to_scalar(object);
+    if (!scalar || !converts_safely(scalar->dtype, dtype)) {
+      refuse<TypeError>(i, "expected a number of that kind, not ", nb::inst_name(object).c_str());
+    }
+    if (is_integer(dtype) && !scalar->fits(dtype)) {
+      refuse<OverflowError>(i, nb::str(object).c_str(), " does not fit");
+    }
+    std::memcpy(argument.scalar, encode(*scalar, dtype).data(), sizeof argument.scalar);
+  }
+
+  void pack_array(int i, const Array& array, abi::Argument& argument) const {
+    const abi::Parameter& parameter = entry_.parameters[i];
+    if (array.dtype != parameter.dtype) {
+      refuse<TypeError>(i, "the array holds ", array.dtype, "; convert it with astype");
+    }
+    if (parameter.role == abi::Role::view && array.ndim() != parameter.ndim) {
+      refuse<ValueError>(i, "the array has ", array.ndim(), " dimensions, shape ", array.shape);
+    }
+    if (parameter.role == abi::Role::span && !array.is_contiguous()) {
+      refuse<ValueError>(i, "the array is not contiguous; pass a copy, or take an sk::View");
+    }
+    if (parameter.writes && !array.writable) {
+      refuse<ValueError>(i, "the array is read-only; pass a copy, or make the element type const");
+    }
+    argument.data = array.data;
+    argument.size = array.size();
+    argument.shape = array.shape.begin();
+    argument.strides = array.strides.begin();
+  }
+
+  void admit(Device& device) {
+    admit_(nb::handle(static_cast<PyObject*>(device.owner)));
+    for (int i = 0; i < entry_.parameter_count; ++i) {
+      const abi::Parameter& parameter = entry_.parameters[i];
+      if (parameter.role != abi::Role::scalar) device.require(parameter.dtype, entry_.name);
+    }
+    admitted_ = &device;
+  }
+
+  void run(Device& device, const abi::Argument* arguments) const {
+    // The function may wait, and its first call compiles the kernel for the device.
+    const auto submit = [&] { entry_.call(device.queue(), device.info(), arguments); };
+    try {
+      blocking(std::cref(submit));
+    } catch (const std::exception&) {
+      throw;
+    } catch (...) {
+      throw std::runtime_error(concat(entry_.name, " threw something that is no std::exception"));
+    }
+  }
+
+  const abi::Function& entry_;
+  nb::object admit_;
+  const Device* admitted_ = nullptr;
+};
+
+/// dlopen takes a path that it has seen before for the same library, and descriptors are reused.
+/// So each call spells the path differently.
+std::string unseen_path(int descriptor) {
+  static std::uint64_t count = 0;
+  std::string path = "/proc/self/fd/";
+  for (std::uint64_t bits = ++count; bits; bits >>= 1) path += bits & 1 ? "./" : ".//";
+  return path + std::to_string(descriptor);
+}
+
+/// From memory, since the folders that we can write to may be full or may forbid running code.
+void* open_library(const nb::bytes& content) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(
+      fdopen(memfd_create("sycl-kernels module", MFD_CLOEXEC), "wb"), fclose);
+  if (!file || fwrite(content.data(), content.size(), 1, file.get()) != 1 || fflush(file.get())) {
+    throw DeviceError("cannot load the module: ", std::strerror(errno));
+  }
+  return dlopen(unseen_path(fileno(file.get())).c_str(), RTLD_NOW | RTLD_LOCAL);
+}
+
+/// A module stays loaded for good: queued kernels and the SYCL runtime's caches point into it.
+nb::dict open_module(const nb::bytes& content, nb::object admit) {
+  void* const library = open_library(content);
+  void* const symbol = library ? dlsym(library, "sk_module_functions") : nullptr;
+  if (!symbol) throw DeviceError("cannot load the module: ", dlerror());
+  nb::dict functions;
+  const auto list = reinterpret_cast<decltype(&sk_module_functions)>(symbol);
+  for (const abi::Function* entry = list(); entry; entry = entry->next) {
+    functions[entry->name] = nb::cast(Exported(*entry, admit));
+  }
+  return functions;
+}
+
+}  // namespace
+
+void bind_modules(nb::module_& parent) {
+  nb::module_ module = parent.def_submodule("modules");
+  nb::class_<Exported>(module, "Function")
+      .def("__call__", &Exported::call)
+      .def_prop_ro("address", &Exported::address)
+      .def("__repr__", &Exported::signature);
+  module.def("open", open_module);
+}
+
+}  // namespace sk

@@ -1,0 +1,35 @@
+"""Compile a SYCL source into a file that sycl_kernels.load runs with no compiler."""
+
+import argparse
+from pathlib import Path
+
+import sycl_kernels as sk
+from sycl_kernels.cli.report import Report
+from sycl_kernels.toolchain.targets import describe_targets
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", type=Path)
+    add("-o", "--output", type=Path, help="default: the source's name, with .skmod")
+    add("--target", help="intel, cuda, hip, a comma list or all (default: the visible devices)")
+    add("--cuda-arch", help="the oldest NVIDIA GPU to run on, such as sm_80")
+    add("--hip-arch", help="the AMD GPU to run on, such as gfx90a")
+    add("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]")
+    add("-I", dest="include_dirs", action="append", default=[], metavar="FOLDER")
+    add("--flag", dest="flags", action="append", default=[], help="as in --flag=-ffast-math")
+    add("--check-bounds", action="store_true", help="raise IndexError for a bad index")
+
+
+def run(args: argparse.Namespace) -> Report:
+    kernels = sk.kernels
+    targets = kernels.choose_targets(args.target, args.cuda_arch, args.hip_arch)
+    options = kernels.compiler_options(
+        args.defines, args.include_dirs, args.flags, args.check_bounds
+    )
+    output = args.output or Path(args.source.name).with_suffix(".skmod")
+    if output.resolve() == args.source.resolve():
+        raise ValueError(f"the output would replace the source, {args.source}; choose another -o")
+    kernels.Build(args.source, targets, options).image().save(output)
+    data = {"output": str(output), "targets": targets}
+    return Report(data, f"Wrote {output} for {describe_targets(targets)}.")

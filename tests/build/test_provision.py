@@ -1,0 +1,107 @@
+"""Provisioning, from a conda channel of one tiny package in a temporary folder."""
+
+import asyncio
+import hashlib
+import io
+import json
+import tarfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from sycl_kernels.toolchain import ToolchainError, find_compiler, has_toolchain, pins
+from sycl_kernels.toolchain.provision import provision
+
+pytest.importorskip("rattler")
+
+TOOL = pins.Component("tool", "the tool", {"tool": "1"}, False, "the Tool Licence")
+
+
+@pytest.fixture
+def package(tmp_path, monkeypatch):
+    index = {"name": "tool", "version": "1", "build": "0", "build_number": 0, "subdir": "noarch"}
+    paths = {"paths": [{"_path": "bin/tool", "path_type": "hardlink"}], "paths_version": 1}
+    files = {"info/index.json": index, "info/paths.json": paths, "bin/tool": "works"}
+    path = tmp_path / "channel" / "noarch" / "tool-1-0.tar.bz2"
+    path.parent.mkdir(parents=True)
+    with tarfile.open(path, "w:bz2") as archive:
+        for name, value in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content := json.dumps(value).encode())
+            archive.addfile(member, io.BytesIO(content))
+    record = {**index, "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+    path.with_name("repodata.json").write_text(json.dumps({"packages": {path.name: record}}))
+    monkeypatch.setenv("SYCL_KERNELS_CHANNEL", path.parents[1].as_uri())
+    monkeypatch.setenv("SYCL_KERNELS_CACHE", str(tmp_path / "le cache é"))
+    monkeypatch.delenv("SYCL_KERNELS_OFFLINE", raising=False)
+    return path
+
+
+def install():
+    prefix = provision(TOOL, download=True)
+    assert (prefix / "bin" / "tool").read_text() == '"works"'
+    return prefix
+
+
+def test_parallel_builds_install_once_privately_and_name_the_licence(package, capsys):
+    with ThreadPoolExecutor(4) as pool:
+        (prefix,) = set(pool.map(lambda _: install(), range(4)))
+    assert capsys.readouterr().err.count("subject to the Tool Licence") == 1
+    assert prefix.parent.stat().st_mode & 0o777 == 0o700
+
+
+def test_an_interrupted_install_is_never_used_and_is_redone(package):
+    prefix = install()
+    (prefix / ".complete").unlink()
+    (prefix / "bin" / "tool").unlink()
+    with pytest.raises(ToolchainError, match="not installed"):
+        provision(TOOL, download=False)
+    install()
+
+
+def test_a_download_that_breaks_off_says_so_and_the_next_one_works(package):
+    whole = package.read_bytes()
+    package.write_bytes(whole[:100])
+    with pytest.raises(ToolchainError, match="cannot install the tool"):
+        install()
+    package.write_bytes(whole)
+    install()
+
+
+def test_a_cache_that_cannot_be_written_names_the_way_out(package, tmp_path):
+    (tmp_path / "le cache é").touch()
+    with pytest.raises(ToolchainError, match="SYCL_KERNELS_CACHE chooses another folder"):
+        install()
+
+
+def test_forbidding_downloads_still_uses_what_is_there(package, monkeypatch):
+    monkeypatch.setenv("SYCL_KERNELS_OFFLINE", "1")
+    with pytest.raises(ToolchainError, match="forbids downloads"):
+        install()
+    monkeypatch.setenv("SYCL_KERNELS_OFFLINE", "False")
+    install()
+    monkeypatch.setenv("SYCL_KERNELS_OFFLINE", "yes")
+    install()
+
+
+def test_it_works_inside_an_event_loop_as_in_a_notebook(package):
+    async def cell():
+        return install()
+
+    assert asyncio.run(cell()).is_dir()
+
+
+@pytest.mark.parametrize("release", [pins.RELEASE, "2024.2"])
+def test_an_icpx_on_the_path_is_used_only_if_it_matches(package, tmp_path, monkeypatch, release):
+    icpx = tmp_path / "icpx"
+    icpx.write_text(f"#!/bin/sh\necho 'Intel(R) oneAPI DPC++/C++ Compiler {release}.1'\n")
+    icpx.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("SYCL_KERNELS_CXX", raising=False)
+    assert has_toolchain({"INTEL": ""}) == (release == pins.RELEASE)
+    monkeypatch.setenv("SYCL_KERNELS_CXX", "icpx")
+    if release == pins.RELEASE:
+        assert find_compiler().path == icpx
+    else:
+        with pytest.raises(ToolchainError, match=f"is release {release}"):
+            find_compiler()

@@ -1,0 +1,85 @@
+import re
+import runpy
+import tomllib
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+from sycl_kernels.toolchain import pins, select_targets
+from sycl_kernels.toolchain.targets import runs_on
+
+ROOT = Path(__file__).parents[2]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+
+
+@pytest.mark.parametrize(
+    ("given", "vendors"),
+    [
+        ("", "INTEL"),
+        ("cuda", "INTEL NVIDIA"),
+        ("AMD;nvidia", "INTEL NVIDIA AMD"),
+        (" Hip, intel,", "INTEL AMD"),
+        ("All", "INTEL NVIDIA AMD"),
+        (["NVIDIA", "cuda"], "INTEL NVIDIA"),
+    ],
+)
+def test_every_spelling_of_the_back_ends(given, vendors):
+    assert list(select_targets(given)) == vendors.split()
+
+
+@pytest.mark.parametrize("given", ["sm_90", "SM_90", "sm90", "90", " 9.0"])
+def test_every_spelling_of_an_architecture(given):
+    assert select_targets("cuda", cuda_arch=given)["NVIDIA"] == "sm_90"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("cuda,metal",), r"'metal'.*NVIDIA \(or cuda\)"),
+        (("cuda", "sm_35"), "CUDA_ARCH='sm_35'.*sm_80, sm_86"),
+        (("cuda", "80;90"), "only one"),
+        (("hip", None, "mi250"), "HIP_ARCH='mi250'.*gfx90a"),
+    ],
+)
+def test_a_wrong_choice_lists_the_right_ones(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        select_targets(*arguments)
+
+
+def test_which_code_runs_where():
+    assert runs_on("sm_80", "sm_120") and runs_on("sm_90a", "sm_90") and runs_on("gfx942", "gfx942")
+    assert not runs_on("sm_80", "sm_75")
+    assert not runs_on("sm_90a", "sm_100")
+    assert not runs_on("gfx90a", "gfx942")
+
+
+def test_the_dependencies_admit_only_the_compilers_runtime():
+    ranges = {r.name: r.specifier for r in map(Requirement, PROJECT["dependencies"])}
+    for name in ("intel-sycl-rt", "intel-opencl-rt", "onemkl-sycl-blas"):
+        assert ranges[name] == f"=={pins.RELEASE}.*"
+    # These releases moved to the next runtime.
+    assert "0.22.0" not in ranges["dpctl"]
+    assert "0.20.0" not in ranges["dpnp"]
+
+
+def test_the_conda_recipe_follows_the_pins():
+    recipe = (ROOT / "conda-recipe" / "recipe.yaml").read_text()
+    assert f'version: "{PROJECT["version"]}"' in recipe
+    recipe = recipe.replace("${{ oneapi }}", re.search('oneapi: "(.*)"', recipe)[1])
+    for name, version in (pins.COMPILER.packages | pins.CUDA.packages | pins.ROCM.packages).items():
+        assert f"{version}.".startswith(re.search(rf" {name} ([\d.]+)\*", recipe)[1])
+
+
+def test_the_setup_script_reads_the_gpus_architectures(tmp_path, monkeypatch):
+    prepare = runpy.run_path(str(ROOT / "scripts" / "prepare.py"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert prepare["nvidia_architecture"]() is None
+    for listing, expected in [("9.0 8.6", "sm_86"), ("7.5 12.0", "sm_90"), ("7.5", None)]:
+        (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\nprintf '%s\\n' {listing}\n")
+        (tmp_path / "nvidia-smi").chmod(0o755)
+        assert prepare["nvidia_architecture"]() == expected
+    for node, version in enumerate([0, 90010]):
+        (tmp_path / str(node)).mkdir()
+        (tmp_path / str(node) / "properties").write_text(f"gfx_target_version {version}\n")
+    assert prepare["amd_architecture"](tmp_path) == "gfx90a"
