@@ -28,7 +28,20 @@ CALLS = {
     },
     **{
         f"{name}, axis {axis}": f"xp.{name}(x, axis={axis})"
-        for name in ["sum", "prod", "max", "min", "mean", "std", "var", "argmax", "argmin", "all", "any", "count_nonzero"]
+        for name in [
+            "sum",
+            "prod",
+            "max",
+            "min",
+            "mean",
+            "std",
+            "var",
+            "argmax",
+            "argmin",
+            "all",
+            "any",
+            "count_nonzero",
+        ]
         for axis in (None, 0, 1)
     },
     **{
@@ -37,7 +50,10 @@ CALLS = {
         for axis in (0, 1)
     },
     **{f"{name}, vector": f"xp.{name}(v)" for name in ("cumulative_sum", "sort", "argsort")},
-    **{name: f"xp.{name}(x)" for name in ["real", "imag", "tril", "triu", "matrix_transpose", "asarray"]},
+    **{
+        name: f"xp.{name}(x)"
+        for name in ["real", "imag", "tril", "triu", "matrix_transpose", "asarray"]
+    },
     **{f"{name}_like": f"xp.{name}_like(x)" for name in ("empty", "zeros", "ones")},
     **{name: f"xp.{name}((n, n))" for name in ("empty", "zeros", "ones")},
     **{f"unique_{part}": f"xp.unique_{part}(i)" for part in ("values", "counts", "inverse", "all")},
@@ -98,8 +114,26 @@ TORCH = {
 # Results that are unset, or that the standard lets differ.
 UNCHECKED = ("empty", "argsort", "unique_values", "x[m] =", "v[k] =", "prod", "cumulative_prod")
 NOT_ON_ARRAYS = {
-    *["can_cast", "finfo", "iinfo", "isdtype", "result_type", "from_dlpack", "to_dpnp", "to_device"],
-    *["build_info", "current_device", "devices", "set_device", "synchronize", "compile", "load", "fuse"],
+    *[
+        "can_cast",
+        "finfo",
+        "iinfo",
+        "isdtype",
+        "result_type",
+        "from_dlpack",
+        "to_dpnp",
+        "to_device",
+    ],
+    *[
+        "build_info",
+        "current_device",
+        "devices",
+        "set_device",
+        "synchronize",
+        "compile",
+        "load",
+        "fuse",
+    ],
 }
 
 
@@ -136,7 +170,15 @@ def cases(side, step, dtype, only):
 
 
 def stepping(library, step):
-    return library._replace(to_device=lambda host: library.to_device(host)[..., ::step])
+    """The library with each input copied once, and seen at every `step`-th column."""
+    copies = {}
+
+    def to_device(host):
+        if id(host) not in copies:
+            copies[id(host)] = library.to_device(host)[..., ::step]
+        return copies[id(host)]
+
+    return library._replace(to_device=to_device)
 
 
 def print_first_calls(library, dtype):
@@ -171,13 +213,13 @@ def main():
     libraries = libraries_for(device)
     if args.first_calls:
         return print_first_calls(libraries[0], args.dtype)
+    print(device.name)
     sides = args.sides or [30, 5000 if device.kind == "gpu" else 2000]
-    results = []
     for side, step in itertools.product(sides, args.steps):
         views = [stepping(library, step) for library in libraries]
-        for case in tqdm(list(cases(side, step, args.dtype, args.only)), disable=None):
-            results.append(measure(case, views, args.budget))
-    print(f"{device.name}\n{as_table(sorted(results, key=lambda r: r.speedup or np.inf))}")
+        progress = tqdm(list(cases(side, step, args.dtype, args.only)), leave=False, disable=None)
+        results = [measure(case, views, args.budget) for case in progress]
+        print(as_table(sorted(results, key=lambda r: r.speedup or np.inf)), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

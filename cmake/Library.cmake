@@ -30,6 +30,10 @@ function(sk_add_library name)
     endif()
     target_compile_options(${target} PRIVATE ${flags})
     target_link_options(${target} PRIVATE ${flags})
+    if(flags MATCHES "nvidia_gpu|amd_gpu")
+      # Our kernels take no global offset, for which each would otherwise be compiled twice.
+      target_link_options(${target} PRIVATE "SHELL:-mllvm -enable-global-offset=false")
+    endif()
   elseif(arg_SYCL)
     # Without -fsycl a file is compiled once, not once more for a device.
     target_include_directories(${target} SYSTEM PRIVATE "${SK_SYCL_INCLUDE_DIR}")

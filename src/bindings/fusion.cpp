@@ -55,8 +55,9 @@ class Kernel {
       const auto [place, dtype] = scalars_[i];
       const Scalar scalar = to_scalar(args[place]).value();
       // A number that the host worked out may have left the kind that it was traced with.
-      const bool fits = is_integer(dtype) ? scalar.integer && scalar.fits(dtype)
-                                          : kind_of(scalar.dtype) <= std::max(kind_of(dtype), Kind::real);
+      const bool fits = is_integer(dtype)
+                            ? scalar.integer && scalar.fits(dtype)
+                            : kind_of(scalar.dtype) <= std::max(kind_of(dtype), Kind::real);
       if (!fits) return nb::none();
       scalars[i] = encode(scalar, dtype);
     }
@@ -77,9 +78,10 @@ class Kernel {
       entry_.call(queue, operands.device().info(), &argument);
     };
     if (ending_) {
-      const FirstPass pass{
-          ending_->reduction, outputs_[0].first, ending_->width,
-          [&](sycl::queue& queue, const Plan& plan, const Fold& fold) { launch(queue, plan, &fold); }};
+      const FirstPass pass{ending_->reduction, outputs_[0].first, ending_->width,
+                           [&](sycl::queue& queue, const Plan& plan, const Fold& fold) {
+                             launch(queue, plan, &fold);
+                           }};
       const AxisSet axes = to_axes(ending_->axis, operands.shape().size(), name_of(pass.reduction));
       const nb::object result = from_array(
           reduce(pass, std::span(sources, count), operands.shape(), axes, ending_->keepdims));
@@ -111,7 +113,8 @@ class Kernel {
     for (const auto& [dtype, places] : outputs_) {
       if (places.size() == arrays_.size()) continue;
       Dims shape;
-      for (const int place : places) shape = broadcast_shapes(shape, as_array(args[place])->shape, "fuse");
+      for (const int place : places)
+        shape = broadcast_shapes(shape, as_array(args[place])->shape, "fuse");
       for (const Input& input : std::span(inputs, arrays_.size())) {
         const Dims& other = input.array->shape;
         const auto fits = [](std::int64_t own, std::int64_t all) { return own == 1 || own == all; };
@@ -143,9 +146,11 @@ void bind_fusion(nb::module_& parent) {
       .def("run", &Kernel::run);
   module.def("key_of", key_of);
   module.def("accumulator_of", accumulator_of);
-  module.def("can_hold",
-             [](int arrays, int scalars) { return arrays <= kMaxOperands && scalars <= kMaxScalars; });
-  module.def("encode", [](nb::handle value, DType dtype) { return encode(to_scalar(value).value(), dtype); });
+  module.def("can_hold", [](int arrays, int scalars) {
+    return arrays <= kMaxOperands && scalars <= kMaxScalars;
+  });
+  module.def("encode",
+             [](nb::handle value, DType dtype) { return encode(to_scalar(value).value(), dtype); });
 }
 
 }  // namespace sk

@@ -148,10 +148,12 @@ void bind_reductions(nb::module_& module) {
             reduce(reduction, *x, to_axes(axis, x->ndim(), name_of(reduction)), keepdims));
       },
       nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
-  module.def("squared_deviation",
-             [](const Array& x, const Array& centre, nb::handle axis, bool keepdims) {
-               return squared_deviation(x, centre, to_axes(axis, x.ndim(), "var"), keepdims);
-             }, nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  module.def(
+      "squared_deviation",
+      [](const Array& x, const Array& centre, nb::handle axis, bool keepdims) {
+        return squared_deviation(x, centre, to_axes(axis, x.ndim(), "var"), keepdims);
+      },
+      nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("scan", [](const Array& x, std::int64_t axis, bool product) {
     const char* const name = product ? "cumulative_prod" : "cumulative_sum";
     return scan(x, normalize_axis(axis, x.ndim(), name), product);

@@ -168,7 +168,13 @@ void Device::raising_faults(const std::function<void()>& wait) {
 void Device::wait() {
   const std::uint64_t queued = state_->work_queued;
   if (queued - state_->work_done < kShortWork || !can_be_interrupted()) {
-    raising_faults([this] { state_->queue.wait(); });
+    raising_faults([this] {
+      // A GPU's driver answers a query a microsecond sooner than it ends a wait.
+      for (int tries = info_.vendor == Vendor::intel ? 0 : 32; tries > 0; --tries) {
+        if (state_->queue.ext_oneapi_empty()) return;
+      }
+      state_->queue.wait();
+    });
   } else if (info_.is_cpu) {
     raising_faults([this] { state_->waiter.run([this] { state_->queue.wait(); }); });
   } else {

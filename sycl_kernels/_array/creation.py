@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from sycl_kernels import _native
-from sycl_kernels._array import dtypes
-from sycl_kernels._array.functions import where
+from sycl_kernels._array import dtypes, functions
 from sycl_kernels._array.types import Shape, Usm
 from sycl_kernels._devices import Device, DeviceLike, resolve
 from sycl_kernels._exchange import adopt
@@ -236,12 +235,17 @@ def linspace(
     dtype = _native.to_dtype(dtype)
     if dtype.kind == "c":
         result = empty(num, dtype, device=target)
-        for part, ends in (
-            (result.real, np.real([start, stop])),
-            (result.imag, np.imag([start, stop])),
+        for part, first, last in (
+            (result.real, start.real, stop.real),
+            (result.imag, start.imag, stop.imag),
         ):
-            part[...] = linspace(*ends, num=num, dtype=part.dtype, device=target, endpoint=endpoint)
+            part[...] = linspace(
+                first, last, num, dtype=part.dtype, device=target, endpoint=endpoint
+            )
         return result
+    if start.imag or stop.imag:
+        raise TypeError(f"linspace: {dtype} cannot hold the values from {start} to {stop}")
+    start, stop = start.real, stop.real
     steps = max(operator.index(num) - endpoint, 1)
     step = (stop - start) / steps
     if math.isinf(step):
@@ -280,7 +284,7 @@ def _triangle(x: Array, k: int, lower: bool) -> Array:
     rows, columns = x.shape[-2:]
     diagonal = arange(k, k + rows, device=x.device)[:, None]
     column = arange(columns, device=x.device)
-    return where(column <= diagonal if lower else column >= diagonal, x, False)
+    return functions.where(column <= diagonal if lower else column >= diagonal, x, False)
 
 
 def tril(x: Array, /, *, k: int = 0) -> Array:

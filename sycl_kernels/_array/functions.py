@@ -31,7 +31,8 @@ def _wrap(name: str, arity: int, doc: str) -> Callable[..., Array]:
 globals().update({row[0]: _wrap(*row) for row in FUNCTIONS})
 
 if TYPE_CHECKING:
-    # An installed package has a stub with each name, made from the same table.
-    def __getattr__(name: str) -> Callable[..., Array]: ...
+    # Those that the package itself calls. Once installed, it has a stub made from the table.
+    clamp: Callable[..., Array]
+    conj = maximum = minimum = not_equal = round = sqrt = subtract = where = clamp
 else:
     __all__ = [name for name in INDEX if name != "clamp"]  # which `clip` stands for

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sycl_kernels import _native
+from sycl_kernels._array import functions
 from sycl_kernels._array.creation import asarray
-from sycl_kernels._array.functions import where
 from sycl_kernels._native import Array, normalize_axis, to_array
 
 __all__ = ["nonzero", "take", "take_along_axis"]
@@ -120,7 +120,7 @@ def replace(x: Array, key: object, value: object) -> None:
     if is_mask and type(value) in (bool, int, float):
         # One pass, with no wait to learn how many elements there are.
         fits = x.dtype.kind in "fc" or (x.dtype.kind != "b" and type(value) is not float)
-        where(key, value if fits else as_assigned(x, value, 0), x, out=x)
+        functions.where(key, value if fits else as_assigned(x, value, 0), x, out=x)
         return
     selection = _selection(x, key)
     if type(value) not in (bool, int, float, complex):

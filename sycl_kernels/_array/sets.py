@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from sycl_kernels import _native
-from sycl_kernels._array import dtypes
+from sycl_kernels._array import dtypes, functions
 from sycl_kernels._array.creation import empty_like
-from sycl_kernels._array.functions import not_equal
 from sycl_kernels._array.searching import argsort
 from sycl_kernels._array.statistics import diff
 from sycl_kernels._native import Array, to_array
@@ -45,7 +44,7 @@ class _Runs:
         self._shape = x.shape
         self._is_first = empty_like(flat, dtypes.bool)
         self._is_first[:1] = True
-        not_equal(ordered[1:], ordered[:-1], out=self._is_first[1:])
+        functions.not_equal(ordered[1:], ordered[:-1], out=self._is_first[1:])
         self.starts = _native.flat_nonzero(self._is_first)
         self.values = ordered[self.starts]
 

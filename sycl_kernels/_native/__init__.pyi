@@ -9,6 +9,7 @@ from sycl_kernels._array import creation, elementwise, indexing, manipulation, s
 from sycl_kernels._array.types import Axes, DType, Operand, Shape, Usm
 from sycl_kernels._devices import Device
 from sycl_kernels._exchange import dlpack
+from sycl_kernels._native import blas as blas
 from sycl_kernels._native import fusion as fusion
 from sycl_kernels._native import modules as modules
 

@@ -9,16 +9,36 @@ import sycl_kernels as sk
 
 pytestmark = pytest.mark.usefixtures("device")
 
-ROWS, COLUMN = np.array([3, 0, -2]), np.array([[1], [4]])
+ROWS, COLUMN = np.array([2, 0, -1]), np.array([[1], [4]])
 MASK = random((4, 5), "bool")
 KEYS = [
-    ROWS, [1, 2], [], (slice(None), ROWS), (..., ROWS), (ROWS, COLUMN), (ROWS, slice(1, 4), COLUMN),
-    (slice(None), COLUMN, ROWS), (1, slice(None), ROWS), (slice(None), 1, ROWS), (ROWS, None, COLUMN),
-    (ROWS, ..., 2), (None, ..., COLUMN, slice(None, None, -2)), np.array(2), ROWS.astype("int8"),
-    np.array([2, 1], "uint64"), MASK, (MASK, 3), (MASK, slice(2)), (..., random((5, 6), "bool")),
-    (slice(None, None, 2), MASK[0]), random((4, 5, 6), "bool"), np.zeros(4, bool), True, False,
+    ROWS,
+    [1, 2],
+    [],
+    (slice(None), ROWS),
+    (..., ROWS),
+    (ROWS, COLUMN),
+    (ROWS, slice(1, 4), COLUMN),
+    (slice(None), COLUMN, ROWS),
+    (1, slice(None), ROWS),
+    (slice(None), 1, ROWS),
+    (ROWS, None, COLUMN),
+    (ROWS, ..., 2),
+    (None, ..., COLUMN, slice(None, None, -2)),
+    np.array(2),
+    ROWS.astype("int8"),
+    np.array([2, 1], "uint64"),
+    MASK,
+    (MASK, 3),
+    (MASK, slice(2)),
+    (..., random((5, 6), "bool")),
+    (slice(None, None, 2), MASK[0]),
+    random((4, 5, 6), "bool"),
+    np.zeros(4, bool),
+    True,
+    False,
     (MASK[:, 0], np.array([1])),
-]  # fmt: skip
+]
 
 
 def on_device(key):

@@ -30,10 +30,17 @@ Z over_i(Z z) {
   return {z.im, -z.re};
 }
 
+/// NVIDIA's function may round the largest number up to infinity, even beside a negligible one.
+template <Real T>
+T hypot(T a, T b) {
+  const T x = sycl::fabs(a), y = sycl::fabs(b);
+  return y < x * T(0x1p-30) ? x : x < y * T(0x1p-30) ? y : sycl::hypot(x, y);
+}
+
 bool isfinite(ComplexNumber auto z) { return sycl::isfinite(z.re) && sycl::isfinite(z.im); }
 bool isinf(ComplexNumber auto z) { return sycl::isinf(z.re) || sycl::isinf(z.im); }
 bool isnan(ComplexNumber auto z) { return sycl::isnan(z.re) || sycl::isnan(z.im); }
-auto abs(ComplexNumber auto z) { return sycl::hypot(z.re, z.im); }
+auto abs(ComplexNumber auto z) { return hypot(z.re, z.im); }
 
 template <ComplexNumber Z>
 bool equal(Z a, Z b) {

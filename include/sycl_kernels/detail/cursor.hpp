@@ -1,8 +1,8 @@
 // A work-item's place in a grid, and the loads and stores that it makes there.
 #pragma once
 
-#include <sycl_kernels/detail/sycl.hpp>
 #include <sycl_kernels/detail/layout.hpp>
+#include <sycl_kernels/detail/sycl.hpp>
 #include <sycl_kernels/detail/types.hpp>
 
 namespace sk {
@@ -13,12 +13,10 @@ inline constexpr bool kChunked = true;
 inline constexpr bool kChunked = false;
 #endif
 
+/// Tells the compiler the address space. SYCL's own cast would test it at run time.
 template <class T>
 SK_INLINE T* global(void* pointer) {
-  using namespace sycl::access;
-  return sycl::address_space_cast<address_space::global_space, decorated::no>(
-             static_cast<T*>(pointer))
-      .get();
+  return (T*)(__attribute__((opencl_global)) T*)pointer;
 }
 
 template <class T>
@@ -32,6 +30,7 @@ struct Position {
   Index inner = 0;
   Index outer[kOuterAxes] = {};
 
+  Position() = default;
   SK_INLINE Position(const Grid& grid, std::uint64_t plane, Index row, Index column) {
     inner = column;
     outer[0] = row;
@@ -123,37 +122,67 @@ struct ChunkCursor {
   Position position;
   int length;
 
+  SK_INLINE ChunkCursor(const Layout<Count>& layout, Index plane, Index row, Index column,
+                        int length)
+      : layout(layout), length(length) {
+    position.inner = column;
+#pragma unroll
+    for (int which = 0; which < Count; ++which) in_first_row_[which] = layout.operands[which].data;
+    if (layout.grid.planes > 1) {
+      position = Position(layout.grid, plane, 0, column);
+#pragma unroll
+      for (int which = 0; which < Count; ++which) {
+        in_first_row_[which] = position.row_of(layout.operands[which]);
+      }
+    }
+#pragma unroll
+    for (int which = 0; which < Count; ++which) {
+      in_first_row_[which] += column * layout.operands[which].inner;
+    }
+    position.outer[0] = row;
+  }
+
   template <class T>
   SK_INLINE Pack<T, Width> load(int which) const {
     const Operand& operand = layout.operands[which];
-    char* const first = address(operand);
-    if (is_whole<T>(operand, first)) {
-      return __builtin_bit_cast(Pack<T, Width>, *global<Whole<T>>(first));
-    }
+    if (is_whole<T>(which)) return load_whole<T>(which);
     Pack<T, Width> pack;
 #pragma unroll
     for (int i = 0; i < Width; ++i) {
       pack.at[i] = immediate<T>(operand);
-      if (operand.data && holds(i)) pack.at[i] = *global<T>(first + i * operand.inner);
+      if (operand.data && holds(i)) pack.at[i] = *global<T>(address(which) + i * operand.inner);
     }
     return pack;
   }
   template <class T>
   SK_INLINE void store(int which, const Pack<T, Width>& pack) const {
-    const Operand& operand = layout.operands[which];
-    char* const first = address(operand);
-    if (is_whole<T>(operand, first)) {
-      *global<Whole<T>>(first) = __builtin_bit_cast(Whole<T>, pack);
+    if (is_whole<T>(which)) {
+      *global<Whole<T>>(address(which)) = __builtin_bit_cast(Whole<T>, pack);
       return;
     }
 #pragma unroll
     for (int i = 0; i < Width; ++i) {
-      if (holds(i)) *global<T>(first + i * operand.inner) = pack.at[i];
+      if (holds(i)) *global<T>(address(which) + i * layout.operands[which].inner) = pack.at[i];
     }
   }
   SK_INLINE bool holds(int i) const { return i < length; }
+  SK_INLINE char* address(int which) const {
+    return in_first_row_[which] + position.outer[0] * layout.operands[which].outer[0];
+  }
 
- private:
+  /// Whether a WholeCursor may stand for this one, in every row.
+  SK_INLINE bool is_whole_in_every_row() const {
+    std::uint32_t misalignment = 0;
+#pragma unroll
+    for (int which = 0; which < Count; ++which) {
+      const Operand& operand = layout.operands[which];
+      const auto bits = reinterpret_cast<std::uintptr_t>(in_first_row_[which]) | operand.outer[0];
+      misalignment |= operand.inner ? bits & (operand.inner * Width - 1) : !operand.data;
+    }
+    return layout.dense && length == Width && misalignment == 0;
+  }
+
+ protected:
   template <int Bytes>
   struct Vector {
     typedef Bits<std::min(Bytes, 4)> Type __attribute__((vector_size(Bytes)));
@@ -161,14 +190,30 @@ struct ChunkCursor {
   template <class T>
   using Whole = typename Vector<sizeof(T) * Width>::Type;
 
-  SK_INLINE char* address(const Operand& operand) const {
-    const bool flat = layout.grid.rows == 1 && layout.grid.planes == 1 && position.outer[0] == 0;
-    return (flat ? operand.data : position.row_of(operand)) + position.inner * operand.inner;
-  }
   template <class T>
-  SK_INLINE bool is_whole(const Operand& operand, const char* first) const {
-    return length == Width && operand.inner == sizeof(T) &&
-           reinterpret_cast<std::uintptr_t>(first) % sizeof(Whole<T>) == 0;
+  SK_INLINE Pack<T, Width> load_whole(int which) const {
+    return __builtin_bit_cast(Pack<T, Width>, *global<Whole<T>>(address(which)));
+  }
+
+ private:
+  template <class T>
+  SK_INLINE bool is_whole(int which) const {
+    return length == Width && layout.operands[which].inner == sizeof(T) &&
+           reinterpret_cast<std::uintptr_t>(address(which)) % sizeof(Whole<T>) == 0;
+  }
+
+  char* in_first_row_[Count];
+};
+
+/// A ChunkCursor without its checks, for the loop of a reduction.
+template <int Count, int Width>
+struct WholeCursor : ChunkCursor<Count, Width> {
+  template <class T>
+  SK_INLINE Pack<T, Width> load(int which) const {
+    // A lone operand cannot be constant in a dense layout.
+    if (Count == 1 || this->layout.operands[which].inner)
+      return this->template load_whole<T>(which);
+    return splat<Width>(*global<T>(this->address(which)));
   }
 };
 

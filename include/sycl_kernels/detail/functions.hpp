@@ -9,7 +9,7 @@ namespace sk::fn {
 
 using sycl::acos, sycl::asin, sycl::atan, sycl::cos, sycl::sin, sycl::tan;
 using sycl::acosh, sycl::asinh, sycl::atanh, sycl::cosh, sycl::sinh, sycl::tanh;
-using sycl::atan2, sycl::copysign, sycl::hypot, sycl::signbit, sycl::sqrt;
+using sycl::atan2, sycl::copysign, sycl::signbit, sycl::sqrt;
 using sycl::exp, sycl::expm1, sycl::log, sycl::log10, sycl::log1p, sycl::log2;
 
 template <class T>

@@ -15,7 +15,7 @@ template <class T, class Cursor>
 SK_INLINE Pack<T, Cursor::kWidth> spread(const Words& words) {
   T value;
   __builtin_memcpy(&value, &words, sizeof value);
-  return each([&](bool) { return value; }, Pack<bool, Cursor::kWidth>{});
+  return splat<Cursor::kWidth>(value);
 }
 
 struct Elementwise {};

@@ -26,7 +26,7 @@ struct MapKernel {
       const Index column = chunk * Body::kWidth;
       if (column >= grid.inner || static_cast<Index>(plane) >= grid.planes) return;
       const int length = std::min<Index>(grid.inner - column, Body::kWidth);
-      body(ChunkCursor<kCount, Body::kWidth>{layout, Position(grid, plane, row, column), length});
+      body(ChunkCursor<kCount, Body::kWidth>(layout, plane, row, column, length));
     } else {
       const Index plane = item.get_global_id(0), row = item.get_global_id(1);
       const Index column = item.get_global_id(2);

@@ -69,7 +69,7 @@ struct ReduceKernel {
 
   template <int Width>
   SK_INLINE static Values<Width> identities() {
-    return each([](Value) { return Body::identity(); }, Values<Width>{});
+    return splat<Width>(Body::identity());
   }
   template <int Width>
   SK_INLINE static Values<Width> combine(const Values<Width>& a, const Values<Width>& b) {
@@ -92,24 +92,34 @@ struct ReduceKernel {
     return body.terms(cursor, index, fold.wrapped ? 1 : 0);
   }
 
-  /// Four loads are in flight at once. Short runs at two levels keep a float sum's error as small
-  /// as a pairwise sum's.
-  template <class Cursor>
+  /// Folds `Count` rows as a tree, so that their loads are in flight together.
+  template <int Count, class Cursor>
+  SK_INLINE auto fold_few(const Cursor& cursor, Index row, Index step) const {
+    if constexpr (Count == 1) {
+      return terms(cursor, row);
+    } else {
+      return combine(fold_few<Count / 2>(cursor, row, step),
+                     fold_few<Count / 2>(cursor, row + Count / 2 * step, step));
+    }
+  }
+
+  /// Short runs at two levels keep a float sum's error as small as a pairwise sum's.
+  template <int AtOnce, class Cursor>
   SK_INLINE auto fold_rows(const Cursor& cursor, Index row, Index end, Index step) const {
     auto total = identities<Cursor::kWidth>();
-    while (row + 3 * step < end) {
+    const Index last_start = end - (AtOnce - 1) * step;
+    while (row < last_start) {
       auto run = identities<Cursor::kWidth>();
-      const Index run_end = std::min(end - 3 * step, row + 32 * step);
+      const Index run_end = std::min(last_start, row + (AtOnce == 1 ? 16 : 32) * step);
 #pragma nounroll
-      for (; row < run_end; row += 4 * step) {
-        const auto a = terms(cursor, row), b = terms(cursor, row + step);
-        const auto c = terms(cursor, row + 2 * step), d = terms(cursor, row + 3 * step);
-        run = combine(run, combine(combine(a, b), combine(c, d)));
-      }
+      for (; row < run_end; row += AtOnce * step)
+        run = combine(run, fold_few<AtOnce>(cursor, row, step));
       total = combine(total, run);
     }
+    if constexpr (AtOnce > 1) {
 #pragma nounroll
-    for (; row < end; row += step) total = combine(total, terms(cursor, row));
+      for (; row < end; row += step) total = combine(total, terms(cursor, row));
+    }
     return total;
   }
 
@@ -121,8 +131,8 @@ struct ReduceKernel {
     const Position position(grid, plane, 0, column);
     const StridedCursor<kCount> strided{layout, position};
     const Index row = segment * fold.segment, end = std::min(row + fold.segment, grid.rows);
-    auto total = layout.dense ? fold_rows(DenseCursor<kCount>{layout, position}, row, end, 1)
-                              : fold_rows(strided, row, end, 1);
+    auto total = layout.dense ? fold_rows<4>(DenseCursor<kCount>{layout, position}, row, end, 1)
+                              : fold_rows<4>(strided, row, end, 1);
     if (segment == 0 && fold.tail > 0) {
       if (column < fold.tail) total = combine(total, terms(strided, grid.rows));
     }
@@ -146,12 +156,13 @@ struct ReduceKernel {
                                                      : 0;
     };
 
-    ChunkCursor<kCount, kWidth> cursor{layout, Position(grid, plane, 0, column),
-                                       length_within(grid.inner)};
+    ChunkCursor<kCount, kWidth> cursor(layout, plane, 0, column, length_within(grid.inner));
     auto total = identities<kWidth>();
     if (cursor.length > 0) {
       const Index row = segment * fold.segment, end = std::min(row + fold.segment, grid.rows);
-      total = fold_rows(cursor, row + level, end, fold.depth);
+      total = cursor.is_whole_in_every_row()
+                  ? fold_rows<4>(WholeCursor<kCount, kWidth>{cursor}, row + level, end, fold.depth)
+                  : fold_rows<1>(cursor, row + level, end, fold.depth);
     }
     const int length = cursor.length;
     cursor.length = segment == 0 ? length_within(fold.tail) : 0;

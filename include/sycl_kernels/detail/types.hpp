@@ -104,6 +104,11 @@ SK_INLINE auto each(F function, const Pack<T, Width>&... packs) {
   return result;
 }
 
+template <int Width, class T>
+SK_INLINE Pack<T, Width> splat(T value) {
+  return each([value](bool) { return value; }, Pack<bool, Width>{});
+}
+
 template <class To, class From, int Width>
 SK_INLINE Pack<To, Width> convert_each(const Pack<From, Width>& pack) {
   return each([](From x) SK_INLINE_LAMBDA { return convert<To>(x); }, pack);

@@ -17,7 +17,7 @@ SK_INLINE Layout<1> flat(const T* data) {
 
 template <int Width>
 SK_INLINE ChunkCursor<1, Width> chunk_of(const Layout<1>& layout, Index at, Index end) {
-  return {layout, Position(layout.grid, 0, 0, at), int(std::clamp<Index>(end - at, 0, Width))};
+  return {layout, 0, 0, at, int(std::clamp<Index>(end - at, 0, Width))};
 }
 
 template <class T>
