@@ -9,6 +9,7 @@
 #include "blas/column_major.hpp"
 #include "core/blocking.hpp"
 #include "core/device.hpp"
+#include "core/errors.hpp"
 
 namespace sk::blas {
 
@@ -48,6 +49,7 @@ class StreamBackend {
   struct Session {
     std::mutex mutex;
     typename Library::Handle handle = nullptr;
+    std::exception_ptr failure;
   };
 
   static Session& session_of(Device& device) {
@@ -63,12 +65,19 @@ class StreamBackend {
     sycl::ext::oneapi::experimental::submit(device.queue(work), [&](sycl::handler& group) {
       group.ext_codeplay_enqueue_native_command([&session, command](sycl::interop_handle native) {
         const std::lock_guard lock(session.mutex);
-        if (!session.handle) {
-          session.handle = Library::create(native.get_native_queue<Library::kBackend>());
+        try {
+          if (!session.handle) {
+            session.handle = Library::create(native.get_native_queue<Library::kBackend>());
+          }
+          command(session.handle);
+        } catch (const DeviceError&) {
+          session.failure = std::current_exception();  // SYCL would drop its text
         }
-        command(session.handle);
       });
     });
+    // The command has run by now, unless it is behind a host task; then the next call raises.
+    const std::lock_guard lock(session.mutex);
+    if (session.failure) std::rethrow_exception(std::exchange(session.failure, nullptr));
   }
 
   static void attach(Device& device) {

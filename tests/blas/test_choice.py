@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import processes
 import pytest
+import simulated
 
 import sycl_kernels as sk
 from sycl_kernels._blas_backends import candidates
@@ -102,6 +103,21 @@ def test_without_libraries_products_run_and_doctor_says_why(cpu, tmp_path):
     assert processes.output_of(code, **settings) == "generic [99.]"
     _, report = processes.command_json("doctor", **settings)
     assert str(broken) in str(report) and "unset SYCL_KERNELS_OPENBLAS" in str(report)
+
+
+def test_a_device_without_float64(cpu):
+    code = f"""
+        import numpy as np, pytest, sycl_kernels as sk
+        sk.set_device({cpu.id!r})
+        assert not sk.current_device().sycl_device.has_aspect_fp64
+        x = sk.asarray(np.ones((9, 9), np.complex64))
+        with sk.blas.use("generic"):
+            print(np.unique(sk.asnumpy(sk.blas.gemm(x, x, alpha=0.5j))))
+        with pytest.raises(TypeError, match="no double precision.*use complex64"):
+            x @ sk.asarray(np.ones(9, np.int64))
+    """
+    hider = simulated.build("libno_float64.so", ["no_float64.cpp"]) / "libno_float64.so"
+    assert processes.output_of(code, LD_PRELOAD=hider) == "[0.+4.5j]"
 
 
 def test_exit_after_products_in_short_lived_threads(device):
