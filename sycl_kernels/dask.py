@@ -5,7 +5,7 @@
     dask worker tcp://scheduler:8786 --nthreads 1 --preload sycl_kernels.dask --device cuda:1
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar, cast
 from uuid import uuid4
 
@@ -128,12 +128,16 @@ class _Holder(distributed.WorkerPlugin):
 
 def to_device(array: dask.array.Array) -> dask.array.Array:
     """A Dask array whose chunks are on the device of the worker that holds them."""
-    return array.map_blocks(asarray, meta=asarray(array._meta))
+    return _converted(array, asarray)
 
 
 def to_host(array: dask.array.Array) -> dask.array.Array:
     """A Dask array whose chunks are NumPy arrays."""
-    return array.map_blocks(asnumpy, meta=asnumpy(array._meta))
+    return _converted(array, asnumpy)
+
+
+def _converted(array: dask.array.Array, convert: Callable[[Any], object]) -> dask.array.Array:
+    return cast(dask.array.Array, array.map_blocks(convert, meta=convert(array._meta)))
 
 
 def _count(chunk: Array, **options: Any) -> Array:

@@ -222,9 +222,7 @@ def _matching(wanted: Sequence[filters.Filter]) -> tuple[Device, ...]:
 
 def _best(candidates: Sequence[Device]) -> Device:
     # An Intel GPU shows under both Level Zero and OpenCL, and SYCL prefers the first.
-    return max(
-        candidates, key=lambda d: (d.usable, d.kind == "gpu", d.lanes, d.backend != "opencl")
-    )
+    return max(candidates, key=lambda d: (d.kind == "gpu", d.lanes, d.backend != "opencl"))
 
 
 @lru_cache(maxsize=256)
@@ -235,7 +233,9 @@ def _named(name: str) -> Device:
             raise DeviceError(f"{name!r} does not name a device: parts are numbered from 0")
         return _named(whole).partition(count)[index]
     wanted = filters.parse(name)
-    if matches := _matching(wanted):
+    # An unusable device answers only to its number, so that "cpu" explains Intel's being absent.
+    numbered = _matching([one for one in wanted if one.number is not None])
+    if matches := [device for device in _matching(wanted) if device.usable] or numbered:
         return _best(matches)
     raise missing.no_match(name, wanted, _visible())
 

@@ -172,7 +172,7 @@ def _identity(function: Callable[..., Any]) -> Hashable:
     if isinstance(function, functools.partial):
         return _identity(function.func)
     code = getattr(inspect.unwrap(function), "__code__", None)
-    return code or getattr(function, "__name__", None) or type(function)
+    return code or getattr(function, "__name__", None) or type(function).__qualname__
 
 
 def _layout(argument: object, skipped_axes: int) -> Hashable:

@@ -18,18 +18,19 @@ def no_match(
 ) -> DeviceError:
     """Explains why none of `visible` is the device `name` or, for None, a usable one."""
     chosen = selector.value()
-    lines = ["no usable device" if name is None else f"no device matches {name!r}"]
+    lines = ["no usable device" if name is None else f"no usable device matches {name!r}"]
     if chosen is not None:
         lines[0] += f" with {selector.VARIABLE}={chosen!r}"
     lines[0] += f" (visible: {', '.join(device.id for device in visible) or 'none'})"
-    if name is None:
-        lines += [f"{device.id}: {device.problem}" for device in visible]
+    for device in visible:
+        if device.problem and any(one.admits(device.backend, device.kind) for one in wanted):
+            lines.append(f"{device.id}: {device.problem}")
     lines += _absent_families(wanted, visible)
     return DeviceError("\n  ".join(lines))
 
 
 def _absent_families(wanted: Sequence[Filter], visible: Sequence["Device"]) -> Iterator[str]:
-    present = {(device.backend, device.kind) for device in visible if device.usable}
+    present = causes.families_among(visible)
     families = [family for family in _FAMILIES if any(one.admits(*family) for one in wanted)]
     # Where the selector asks for some of these, the others are missing on purpose.
     asked = [family for family in families if not selector.hides(*family)]

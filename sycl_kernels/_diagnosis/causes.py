@@ -3,11 +3,15 @@
 import ctypes
 import os
 import sys
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
 
 from sycl_kernels import _runtime
 from sycl_kernels._diagnosis import selector
 from sycl_kernels._diagnosis.problem import Problem
+
+if TYPE_CHECKING:
+    from sycl_kernels._devices import Device
 
 
 class Driver(NamedTuple):
@@ -52,6 +56,11 @@ def why_unusable(backend: str, kind: str, platform: str, version: str) -> Proble
     if backend not in DRIVERS:
         return None
     return not_built(backend) or _wrong_architecture(DRIVERS[backend].vendor, version)
+
+
+def families_among(visible: Iterable["Device"]) -> set[tuple[str, str]]:
+    """The back ends and kinds that are not missing. PoCL's CPU does not stand in for Intel's."""
+    return {(d.backend, d.kind) for d in visible if d.usable or d.kind == "gpu"}
 
 
 def why_missing(backend: str, kind: str) -> Problem:

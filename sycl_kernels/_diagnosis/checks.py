@@ -87,8 +87,7 @@ def _selector() -> Finding:
 
 def _drivers() -> Iterator[Finding]:
     for backend, driver in causes.DRIVERS.items():
-        # What is lacking matters only to someone who has such a GPU.
-        status: Status = "problem" if _has_gpu(backend) else "note"
+        status: Status = "problem" if _gpu_expected(backend) else "note"
         if problem := causes.not_built(backend):
             yield Finding(status, "adapter", backend, *problem)
             continue
@@ -109,9 +108,9 @@ def _adapter(backend: str) -> Finding:
     return Finding("problem", "adapter", backend, detail, _REINSTALL)
 
 
-def _has_gpu(backend: str) -> bool:
-    """Whether the machine holds a GPU of this back end's maker, with or without its driver."""
-    if backend in _DRIVER_FILES and _DRIVER_FILES[backend].exists():
+def _gpu_expected(backend: str) -> bool:
+    """Whether the user asks for this maker's GPU, or has one, with or without its driver."""
+    if selector.asks_for(backend) or (backend in _DRIVER_FILES and _DRIVER_FILES[backend].exists()):
         return True
     return any(
         (card / "vendor").read_text().strip() == _PCI_VENDORS[backend]
@@ -123,7 +122,6 @@ def _has_gpu(backend: str) -> bool:
 def _devices() -> Iterator[Finding]:
     try:
         visible = sk.devices()
-        sk.current_device()
     except Error as error:
         yield Finding("problem", "device", "", str(error))
         return
@@ -135,7 +133,8 @@ def _devices() -> Iterator[Finding]:
 def _device(device: "sk.Device") -> Iterator[Finding]:
     if device.problem:
         cause, fix = device.problem
-        yield Finding("note", "device", device.id, f"{device.name}: {cause}", fix)
+        status: Status = "problem" if device.backend in causes.DRIVERS else "note"
+        yield Finding(status, "device", device.id, f"{device.name}: {cause}", fix)
         return
     try:
         total = int(sk.sum(sk.arange(100, dtype=sk.int32, device=device)))
@@ -157,12 +156,11 @@ def _device(device: "sk.Device") -> Iterator[Finding]:
 
 def _absent_devices(visible: "tuple[sk.Device, ...]") -> Iterator[Finding]:
     """Explains the devices that the machine has and SYCL does not show."""
-    expected = {("opencl", "cpu"): True, ("level_zero", "gpu"): _has_gpu("level_zero")}
+    expected = {("opencl", "cpu"): True, ("level_zero", "gpu"): _gpu_expected("level_zero")}
     for backend in causes.DRIVERS:
         # A missing driver or back end has been reported already.
         expected[backend, "gpu"] = not (causes.not_built(backend) or causes.driver_problem(backend))
-    # Another maker's OpenCL CPU does not stand in for Intel's.
-    shown = {(d.backend, d.kind) for d in visible if d.usable or d.kind == "gpu"}
+    shown = causes.families_among(visible)
     for (backend, kind), is_expected in expected.items():
         if is_expected and (backend, kind) not in shown:
             status: Status = "note" if selector.hides(backend, kind) else "problem"

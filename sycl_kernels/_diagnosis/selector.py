@@ -56,6 +56,11 @@ def hides(backend: str, kind: str) -> bool:
     return any(not term.excludes for term in terms) and accepted <= other_kinds
 
 
+def asks_for(backend: str) -> bool:
+    """Whether the selector names this back end, other than to exclude it."""
+    return any(term.backend == backend and not term.excludes for term in _terms(value() or ""))
+
+
 def keep_partly_excluded_backends() -> None:
     """Works around the loader, which drops all of CUDA on seeing `cuda:*;!cuda:0`."""
     if any(term.excludes and term.specs != ("*",) for term in _terms(value() or "")):

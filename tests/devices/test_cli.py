@@ -44,7 +44,7 @@ def test_selftest_fails_on_a_wrong_result(capsys, monkeypatch):
 def test_an_error_is_a_message_and_an_exit_status(capsys):
     status, report = run_json(capsys, "selftest", "gpu:99")
     assert status == 1
-    assert "no device matches 'gpu:99'" in report["error"]
+    assert "no usable device matches 'gpu:99'" in report["error"]
     with pytest.raises(SystemExit, match="2"):
         main(["dotcor"])
 
@@ -73,10 +73,10 @@ def test_doctor_with_a_malformed_selector():
     assert problems(report)["selector"]["fix"] == "export ONEAPI_DEVICE_SELECTOR='*:gpu'"
 
 
-def test_doctor_when_nothing_matches():
+def test_doctor_when_nothing_matches(cpu):
     status, report = command_json("doctor", ONEAPI_DEVICE_SELECTOR="opencl:99")
     assert status == 1
-    assert "check the numbers in ONEAPI_DEVICE_SELECTOR" in problems(report)["device"]["detail"]
+    assert "check the numbers in ONEAPI_DEVICE_SELECTOR" in problems(report)["device"]["fix"]
 
 
 def test_the_commands_explain_a_native_module_that_cannot_load(tmp_path):

@@ -167,7 +167,7 @@ def test_a_worker_started_by_hand(client, members):
 def test_a_worker_with_no_such_device_does_not_start(client):
     done = python(*by_hand(client, "gpu:99"))
     assert done.returncode == 2
-    assert "no device matches 'gpu:99'" in done.stderr
+    assert "no usable device matches 'gpu:99'" in done.stderr
 
 
 def test_the_example():

@@ -78,7 +78,7 @@ def test_other_types_are_refused(value):
 
 
 def test_a_number_out_of_range_lists_the_visible(device):
-    with pytest.raises(sk.DeviceError, match=f"no device matches .*visible: .*{device.id}"):
+    with pytest.raises(sk.DeviceError, match=f"no usable device matches .*visible: .*{device.id}"):
         sk.Device(f"{device.backend}:99")
 
 

@@ -52,7 +52,7 @@ def test_import_touches_no_device():
     assert output_of(code) == "[]"
 
 
-def test_listing_devices_before_our_import_works_or_says_to_import_us_first():
+def test_listing_devices_before_our_import_works_or_says_to_import_us_first(cpu):
     code = """
         import dpctl
         dpctl.get_devices()

@@ -71,6 +71,9 @@ def test_an_unusable_device_is_never_the_default(unusable, cpu, monkeypatch):
     with pytest.raises(sk.DeviceError, match="no usable device") as caught:
         device_module.default_device()
     assert unusable.problem.cause in str(caught.value)
+    with pytest.raises(sk.DeviceError, match="no usable device matches") as caught:
+        device_module._named.__wrapped__(unusable.kind)
+    assert unusable.problem.cause in str(caught.value)
 
 
 def test_asking_for_an_unusable_device_says_why(unusable):
