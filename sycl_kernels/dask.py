@@ -5,6 +5,7 @@
     dask worker tcp://scheduler:8786 --nthreads 1 --preload sycl_kernels.dask --device cuda:1
 """
 
+import logging
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar, cast
 from uuid import uuid4
@@ -64,7 +65,9 @@ def local_cluster(
     unlimited = {f"distributed.nanny.pre-spawn-environ.{name}": None for name in _THREAD_LIMITS}
     with dask.config.set(unlimited):
         return distributed.SpecCluster(
-            workers, {"cls": distributed.Scheduler, "options": scheduler}, silence_logs="WARNING"
+            workers,
+            {"cls": distributed.Scheduler, "options": scheduler},
+            silence_logs=logging.WARNING,
         )
 
 
@@ -76,6 +79,7 @@ def _nanny_options(device: Device, given: dict[str, Any]) -> dict[str, Any]:
         "host": _LOOPBACK,
         "nthreads": 1,
         "dashboard": False,
+        "silence_logs": logging.WARNING,
         **given,
         "env": dict.fromkeys(_THREAD_LIMITS, cores) | given.get("env", {}),
         "preload": [__name__],
