@@ -10,7 +10,8 @@ message(STATUS "Back ends: ${SK_BACKENDS}; compiler: ${SK_COMPILER}")
 if(SKBUILD)
   # scikit-build-core deletes its CMake folder before every build. So this one only hands over to
   # a folder that lasts, where the rest of this file is read.
-  find_program(SK_NINJA ninja REQUIRED)
+  cmake_path(GET Python_EXECUTABLE PARENT_PATH python_folder)
+  find_program(SK_NINJA ninja HINTS "${python_folder}" REQUIRED)
   add_custom_target(lasting ALL USES_TERMINAL VERBATIM
     COMMAND ${SK_DRIVER} build ${SK_TARGET_ARGUMENTS}
             "--cmake=${CMAKE_COMMAND}" "--ninja=${SK_NINJA}")

@@ -62,7 +62,8 @@ requirements:
     - packaging >=23
     - filelock >=3.12
     - platformdirs >=4
-    - py-rattler >=0.26,<1
+    - py-rattler >=0.30,<1
+    - tqdm >=4.66
 
 tests:
   - script:

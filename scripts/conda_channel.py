@@ -16,6 +16,7 @@ MKL_DOMAINS = [f"onemkl-sycl-{name}" for name in ("blas", "dft", "lapack", "rng"
 # Each with the conda packages that it needs.
 WRAPPED = {
     "nanobind": [],
+    "py-rattler": [],
     "scikit-build-core": ["packaging", "pathspec"],
     "onemkl-sycl-include": [],
     **{domain: ["mkl 2025.3.*", "intel-sycl-rt 2025.3.*"] for domain in MKL_DOMAINS},

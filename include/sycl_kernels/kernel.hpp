@@ -9,19 +9,35 @@
 #pragma once
 
 // The parts of SYCL that most kernels use. <sycl/sycl.hpp> has the rest, and takes longer.
-#include <sycl/detail/core.hpp>
+#include <sycl_kernels/detail/sycl.hpp>
 // The headers below need the one above.
 #include <sycl/atomic_fence.hpp>
-#include <sycl/atomic_ref.hpp>
-#include <sycl/builtins.hpp>
-#include <sycl/group_algorithm.hpp>
-#include <sycl/group_barrier.hpp>
 #include <sycl/reduction.hpp>
-#include <sycl/sub_group.hpp>
 #include <sycl/usm.hpp>
 #include <sycl_kernels/detail/export.hpp>
 #include <sycl_kernels/detail/kernel_names.hpp>
 #include <sycl_kernels/views.hpp>
+
+namespace sk {
+
+// As `queue.parallel_for`, but quicker, since they make no event.
+
+template <int N, class Kernel>
+void parallel_for(sycl::queue& queue, sycl::range<N> range, const Kernel& kernel) {
+  sycl::ext::oneapi::experimental::parallel_for(queue, range, kernel);
+}
+
+template <class Kernel>
+void parallel_for(sycl::queue& queue, std::size_t count, const Kernel& kernel) {
+  sk::parallel_for(queue, sycl::range<1>(count), kernel);
+}
+
+template <int N, class Kernel>
+void parallel_for(sycl::queue& queue, sycl::nd_range<N> range, const Kernel& kernel) {
+  sycl::ext::oneapi::experimental::nd_launch(queue, range, kernel);
+}
+
+}  // namespace sk
 
 /// Exports a function under another name: `SK_EXPORT_AS(axpy_f32, axpy<float>);`
 #define SK_EXPORT_AS(name, ...) \

@@ -25,6 +25,10 @@ class Component(NamedTuple):
     links: tuple[tuple[str, str], ...] = ()
     """Pairs of a name and the folder that it stands for, where conda's layout will not do."""
 
+    @property
+    def specs(self) -> list[str]:
+        return [f"{name}={version}" for name, version in self.packages.items()]
+
 
 COMPILER = Component(
     name="icpx",

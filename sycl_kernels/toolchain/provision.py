@@ -36,8 +36,7 @@ def downloads_forbidden() -> bool:
 
 def provision(component: pins.Component, *, download: bool) -> Path:
     """The folder that holds `component`, installed first if need be and allowed."""
-    specs = [f"{name}={version}" for name, version in component.packages.items()]
-    digest = hashlib.sha256(" ".join(specs).encode()).hexdigest()[:8]
+    digest = hashlib.sha256(" ".join(component.specs).encode()).hexdigest()[:8]
     prefix = cache_folder() / "toolchain" / f"{component.name}-{digest}"
     if (prefix / _COMPLETE).exists():
         return prefix
@@ -51,15 +50,15 @@ def provision(component: pins.Component, *, download: bool) -> Path:
 
     from filelock import FileLock
 
+    from .download import install
+
     try:
         with FileLock(make_cache_folder("toolchain") / f"{prefix.name}.lock"):
             if not (prefix / _COMPLETE).exists():
                 _announce(component, prefix)
                 # Whatever is there without the mark was left by an interrupted install.
                 shutil.rmtree(prefix, ignore_errors=True)
-                _install(specs, component, prefix)
-                for name, folder in component.links:
-                    (prefix / name).symlink_to(folder)
+                install(component, prefix)
                 (prefix / _COMPLETE).touch()
     except Exception as error:  # rattler's errors share no base class.
         raise ToolchainError(
@@ -77,31 +76,3 @@ def _announce(component: pins.Component, prefix: Path) -> None:
         file=sys.stderr,
         flush=True,
     )
-
-
-def _install(specs: list[str], component: pins.Component, prefix: Path) -> None:
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
-
-    import rattler
-
-    async def solve_and_install() -> None:
-        records = await rattler.solve(
-            [os.environ.get("SYCL_KERNELS_CHANNEL", pins.CHANNEL)],
-            specs,
-            gateway=rattler.Gateway(cache_dir=prefix.parent / "index"),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        if not component.with_dependencies:
-            records = [record for record in records if record.name.normalized in component.packages]
-        await rattler.install(records, prefix, cache_dir=prefix.parent / "packages")
-
-    # A thread of its own, because the caller's may be running an event loop, as a notebook's does.
-    loop = asyncio.new_event_loop()
-    task = loop.create_task(solve_and_install())
-    with ThreadPoolExecutor(1) as thread:
-        try:
-            thread.submit(loop.run_until_complete, task).result()
-        finally:
-            loop.call_soon_threadsafe(task.cancel)
-    loop.close()

@@ -29,7 +29,11 @@ def package(tmp_path, monkeypatch):
             member = tarfile.TarInfo(name)
             member.size = len(content := json.dumps(value).encode())
             archive.addfile(member, io.BytesIO(content))
-    record = {**index, "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+    record = {
+        **index,
+        "size": path.stat().st_size,
+        "sha256": hashlib.sha256(path.read_bytes()).hexdigest(),
+    }
     path.with_name("repodata.json").write_text(json.dumps({"packages": {path.name: record}}))
     monkeypatch.setenv("SYCL_KERNELS_CHANNEL", path.parents[1].as_uri())
     monkeypatch.setenv("SYCL_KERNELS_CACHE", str(tmp_path / "le cache é"))
@@ -46,7 +50,9 @@ def install():
 def test_parallel_builds_install_once_privately_and_name_the_licence(package, capsys):
     with ThreadPoolExecutor(4) as pool:
         (prefix,) = set(pool.map(lambda _: install(), range(4)))
-    assert capsys.readouterr().err.count("subject to the Tool Licence") == 1
+    shown = capsys.readouterr().err
+    assert shown.count("subject to the Tool Licence") == 1
+    assert "tool: 100%" in shown
     assert prefix.parent.stat().st_mode & 0o777 == 0o700
 
 

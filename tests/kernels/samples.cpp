@@ -11,7 +11,7 @@ void axpy(sycl::queue& q, float a, sk::Span<const float> x, sk::Span<float> y) {
 SK_EXPORT(axpy);
 
 void quotient_and_root(sycl::queue& q, In<float> x, In<float> y, sk::View<float, 2> out) {
-  q.parallel_for(x.size(), [=](sycl::id<1> i) {
+  sk::parallel_for(q, x.size(), [=](sycl::id<1> i) {
     out(0, i) = x[i] / y[i];
     out(1, i) = sycl::sqrt(x[i]);
   });
@@ -20,7 +20,7 @@ SK_EXPORT(quotient_and_root);
 
 template <class T>
 void copy(sycl::queue& q, sk::View<const T, 2> from, sk::View<T, 2> to) {
-  q.parallel_for(to.range(), [=](sycl::id<2> i) { to[i] = from[i]; });
+  sk::parallel_for(q, to.range(), [=](sycl::id<2> i) { to[i] = from[i]; });
 }
 SK_EXPORT_AS(copy_int32, copy<int>);
 SK_EXPORT_AS(copy_complex64, copy<std::complex<float>>);
@@ -65,7 +65,7 @@ SK_EXPORT(total);
 void echo(sycl::queue& q, const sk::DeviceInfo& device, bool flag, std::int8_t small,
           std::uint64_t large, sycl::half half, std::complex<float> z, sk::Span<float> out) {
   const float is_cpu = device.is_cpu;
-  q.single_task([=] {
+  sk::parallel_for(q, sycl::nd_range<1>(1, 1), [=](sycl::nd_item<1>) {
     out[0] = flag;
     out[1] = small;
     out[2] = large % 1000;
