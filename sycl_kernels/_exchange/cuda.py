@@ -12,7 +12,8 @@ def interface(x: Array) -> dict[str, Any]:
         raise AttributeError(f"an array on {x.device.id} has no __cuda_array_interface__")
     return {
         "version": 3,
-        "data": (exchange.share(x) if x.size else 0, not exchange.is_writable(x)),
+        # For an empty array the interface asks for a null pointer, but CuPy refuses one.
+        "data": (exchange.share(x), not exchange.is_writable(x)),
         "shape": x.shape,
         "strides": x.strides,
         "typestr": x.dtype.str,

@@ -82,7 +82,9 @@ def export(
     make = exchange.versioned_capsule if versioned else exchange.legacy_capsule
     if name == _HOST and stream is not None:
         raise ValueError(f"__dlpack__: host memory has no streams, but stream={stream!r}")
-    copied = bool(obstacle or copy)
+    # PyTorch aborts the process on a negative stride, so it takes `copy=False` to export one.
+    backwards = name[0] in _STREAM_TYPES.values() and min(x.strides, default=0) < 0
+    copied = bool(obstacle or copy or (backwards and copy is None))
     if name in _names(x.device):
         x = _native.copy(x, x.dtype) if copied else x
     elif name == _HOST:

@@ -129,6 +129,10 @@ def test_a_source_may_be_dropped_during_to_device(library):
     assert float(sk.min(moved)) == 21
 
 
+def test_a_reversed_view_reaches_any_library(library):
+    assert library.from_dlpack(sk.arange(4)[::-1]).tolist() == [3, 2, 1, 0]
+
+
 def test_a_type_that_we_lack_is_named():
     torch = pytest.importorskip("torch")
     with pytest.raises(BufferError, match="16 bits; convert it first"):
@@ -137,7 +141,9 @@ def test_a_type_that_we_lack_is_named():
 
 def test_cupy_takes_negative_strides_and_gives_managed_memory():
     cupy = pytest.importorskip("cupy")
-    assert cupy.from_dlpack(sk.arange(4)[::-1]).tolist() == [3, 2, 1, 0]
+    backwards = sk.arange(4)[::-1]
+    for shared in (cupy.from_dlpack(backwards, copy=False), cupy.asarray(backwards)):
+        assert (shared.tolist(), shared.data.ptr) == ([3, 2, 1, 0], address(backwards))
     assert sk.asnumpy(sk.asarray(cupy.arange(4)[::-1]) + 1).tolist() == [4, 3, 2, 1]
     with cupy.cuda.using_allocator(cupy.cuda.malloc_managed):
         managed = sk.asarray(cupy.arange(4))

@@ -2,7 +2,6 @@
 
 import gc
 import weakref
-from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import numpy as np
@@ -187,17 +186,23 @@ def test_a_part_of_a_device(intel, device):
 
 
 def test_threads_that_alternate_between_the_libraries_finish(intel, device):
-    def work(number):
-        total = 0
-        for _ in range(40):
-            theirs = dpnp.full((16, 16), number, dtype="f4", device=intel)
-            ours = sk.asarray(theirs @ theirs) + 1
-            total += float(sk.sum(ours)) + float(dpnp.sum(sk.to_dpnp(ours)))
-        return total
+    code = f"""
+        import faulthandler, sycl_kernels as sk, dpnp
+        from concurrent.futures import ThreadPoolExecutor
+        faulthandler.dump_traceback_later(120, exit=True)
+        ones = sk.to_dpnp(sk.ones((16, 16), sk.float32, device={device.id!r}))
 
-    with ThreadPoolExecutor(4) as pool:
-        totals = list(pool.map(work, range(4), timeout=120))
-    assert totals == [40 * 2 * 256 * (16 * number**2 + 1) for number in range(4)]
+        def work(number):
+            total = 0
+            for _ in range(40):
+                ours = sk.asarray(ones * number) + 1
+                total += float(sk.sum(ours)) + float(dpnp.sum(sk.to_dpnp(ours)))
+            return int(total)
+
+        with ThreadPoolExecutor(4) as pool:
+            print(list(pool.map(work, range(4))))
+    """
+    assert processes.output_of(code) == str([40 * 2 * 256 * (number + 1) for number in range(4)])
 
 
 def test_exit_with_shared_work_queued_is_quiet(intel, device):

@@ -60,6 +60,10 @@ def test_a_consumers_stream_follows_our_work_and_nobody_waits(api):
     assert memory.value == 42
     assert driver.open_devices() == [3]
 
+    backwards = sk.empty(4, device=x.device)[::-1]
+    strides = [exchange.open_capsule(backwards.__dlpack__(copy=c))[2][0] for c in (None, False)]
+    assert strides == [backwards.itemsize, -backwards.itemsize]
+
     with pytest.raises(TypeError, match="integer"):
         x.__dlpack__(stream="default")
     with pytest.raises(ValueError, match="names no stream"):
