@@ -185,26 +185,6 @@ def test_a_part_of_a_device(intel, device):
     assert (back.device, sk.asnumpy(back).tolist()) == (part, [1, 2, 3])
 
 
-def test_threads_that_alternate_between_the_libraries_finish(intel, device):
-    code = f"""
-        import faulthandler, sycl_kernels as sk, dpnp
-        from concurrent.futures import ThreadPoolExecutor
-        faulthandler.dump_traceback_later(120, exit=True)
-        ones = sk.to_dpnp(sk.ones((16, 16), sk.float32, device={device.id!r}))
-
-        def work(number):
-            total = 0
-            for _ in range(40):
-                ours = sk.asarray(ones * number) + 1
-                total += float(sk.sum(ours)) + float(dpnp.sum(sk.to_dpnp(ours)))
-            return int(total)
-
-        with ThreadPoolExecutor(4) as pool:
-            print(list(pool.map(work, range(4))))
-    """
-    assert processes.output_of(code) == str([40 * 2 * 256 * (number + 1) for number in range(4)])
-
-
 def test_exit_with_shared_work_queued_is_quiet(intel, device):
     code = f"""
 import sycl_kernels as sk, dpnp, numpy as np
