@@ -28,14 +28,13 @@ class _Vendor(NamedTuple):
     remedy: str
 
 
-def _versioned(stem: str, wheels: dict[int, str], root: str) -> Iterator[str | None]:
-    names = {version: f"{stem}.so.{version}" for version in wheels}
+def _places(sonames: list[str], wheels: list[str], folder: str) -> Iterator[str | None]:
     # A process can hold one copy of a soname, so ours must be the one that PyTorch or CuPy has
     # loaded, or else the wheel that they will load.
-    yield from filter(_is_loaded, names.values())
-    yield from (find_library(wheels[version], name) for version, name in names.items())
-    yield from names.values()
-    yield from (os.path.join(root, name) for name in names.values())
+    yield from filter(_is_loaded, sonames)
+    yield from map(find_library, wheels, sonames)
+    yield from sonames
+    yield from (os.path.join(folder, soname) for soname in sonames)
 
 
 def _is_loaded(soname: str) -> bool:
@@ -48,13 +47,13 @@ def _is_loaded(soname: str) -> bool:
 
 def _cublas() -> Iterator[str | None]:
     root = os.environ.get("CUDA_HOME") or os.environ.get("CUDA_PATH") or "/usr/local/cuda"
-    wheels = {13: "nvidia-cublas", 12: "nvidia-cublas-cu12"}
-    return _versioned("libcublas", wheels, os.path.join(root, "lib64"))
+    wheels = ["nvidia-cublas", "nvidia-cublas-cu12"]
+    return _places(["libcublas.so.13", "libcublas.so.12"], wheels, os.path.join(root, "lib64"))
 
 
 def _rocblas() -> Iterator[str | None]:
     root = os.environ.get("ROCM_PATH") or "/opt/rocm"
-    return _versioned("librocblas", {5: "torch", 4: "torch"}, os.path.join(root, "lib"))
+    return _places(["librocblas.so.5", "librocblas.so.4"], [], os.path.join(root, "lib"))
 
 
 def _openblas() -> Iterator[str | None]:

@@ -16,15 +16,19 @@ const Backend& generic(Device& device) {
 
 Policy policy{[](Device&) -> const Backend* { return nullptr; }, generic};
 
-// A call to a library costs several launches, and its tiles are wasted on a few rows.
-bool generic_is_faster(const DeviceInfo& device, const Gemm& p) {
-  if (p.result_type == p.operand_type && !is_inexact(p.operand_type)) return true;
-  const std::int64_t longest = std::max({p.m, p.n, p.k});
-  if (device.is_cpu) {
-    const bool is_long_dot = p.m == 1 && p.n == 1 && p.work() > 1 << 12;
-    return p.operand_type == DType::float16 || is_long_dot || (p.batch > 16 && longest <= 64);
-  }
-  return (p.work() <= 1 << 20 && p.k <= 1024) || longest <= 16;
+// OpenBLAS shares neither a batch nor the depth among cores.
+bool generic_is_faster_on_cpu(const Gemm& p) {
+  const bool is_many_small = p.batch > 16 && std::max({p.m, p.n, p.k}) <= 64;
+  const bool is_long_dot = p.m == 1 && p.n == 1 && p.work() > 1 << 16;
+  const bool is_deep = std::min(p.m, p.n) >= 16 && std::max(p.m, p.n) <= 64 && p.k > 1 << 12;
+  return p.operand_type == DType::float16 || is_many_small || is_long_dot || is_deep;
+}
+
+// A call to a library costs two or three launches, and its tiles are wasted on a few rows.
+bool generic_is_faster_on_gpu(const Gemm& p) {
+  const double each = p.work() / p.batch;
+  const bool is_small = p.work() <= 1 << 22 && p.k <= 1024;
+  return is_small || each <= 1024 || each <= 16.0 * std::max({p.m, p.n, p.k});
 }
 
 Matrix matrix_of(const Array& x) { return {x.data, x.strides[0], x.strides[1]}; }
@@ -48,7 +52,10 @@ void set_policy(Policy chosen) { policy = chosen; }
 const Backend& choose(Device& device, const Gemm& product) {
   if (product.k == 0) return generic(device);
   if (const Backend* const requested = policy.requested(device)) return *requested;
-  return generic_is_faster(device.info(), product) ? generic(device) : policy.preferred(device);
+  const bool is_integral =
+      !is_inexact(product.operand_type) && product.result_type == product.operand_type;
+  const auto is_faster = device.info().is_cpu ? generic_is_faster_on_cpu : generic_is_faster_on_gpu;
+  return is_integral || is_faster(product) ? generic(device) : policy.preferred(device);
 }
 
 void gemm(Device& device, const Gemm& product, const Backend& backend) {

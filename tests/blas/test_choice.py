@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import processes
 import pytest
 import simulated
+from products import assert_product, random
 
 import sycl_kernels as sk
 from sycl_kernels._blas_backends import candidates
@@ -90,6 +91,26 @@ def test_libraries_load_on_first_use(cpu):
         print(len(loaded_libraries("libsk_blas_")), bool(loaded_libraries("libmkl")))
     """
     assert processes.output_of(code).splitlines() == ["0 False", "1 False", "2 True"]
+
+
+def test_dpnp_works_on_the_onemkl_that_we_loaded(cpu):
+    pytest.importorskip("dpnp")
+    code = f"""
+        import numpy as np, sycl_kernels as sk
+        x = sk.asarray(np.ones((99, 99), np.float32), device={cpu.id!r})
+        with sk.blas.use("mklcpu"):
+            ours = sk.asnumpy(x @ x)
+        import dpnp
+        print(ours[0, 0], float((dpnp.ones((99, 99)) @ dpnp.ones((99, 99)))[0, 0]))
+    """
+    assert processes.output_of(code) == "99.0 99.0"
+
+
+def test_openblas_takes_a_long_product_in_bands(cpu):
+    a, b = random((4096, 4096), "float32"), random((4100, 4096), "float32")
+    with sk.blas.use("openblas"):
+        result = sk.asarray(b, device=cpu) @ sk.asarray(a, device=cpu)
+    assert_product(result[4090:], b[4090:], a)
 
 
 def test_without_libraries_products_run_and_doctor_says_why(cpu, tmp_path):

@@ -66,7 +66,7 @@ def multiplies_int8(library):
 
 
 def never_waits_and_shares_a_handle_among_threads(library):
-    host = random((110, 110), "float32")
+    host = random((170, 170), "float32")
     x, results = sk.asarray(host, device=sk.devices()[2]), []
     waits = library.driver.count("waits")
     threads = [threading.Thread(target=lambda: results.append(x @ x)) for _ in range(4)]
@@ -82,7 +82,7 @@ def never_waits_and_shares_a_handle_among_threads(library):
 
 
 def survives_failures(library):
-    host = random((110, 110), "float32")
+    host = random((170, 170), "float32")
     working, refused = (sk.asarray(host, device=gpu) for gpu in sk.devices()[:2])
     working @ working
     library["broken"].value = 1

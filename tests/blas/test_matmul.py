@@ -91,13 +91,13 @@ def test_shapes_broadcast_as_in_numpy(backend, shapes, dtype):
         ((9, 1, 1, 200), (1, 8, 200, 1)),
         ((3, 100, 300), (3, 300, 70)),
         ((400, 1), (1, 300)),
-        ((30_000, 3), (30_000,)),
+        ((30_000,), (30_000, 3)),
+        ((30_000, 3), (3, 3)),
     ],
     ids=str,
 )
 def test_batches_and_thin_shapes(backend, shapes):
-    a, b = (random(shape, "float32") for shape in shapes)
-    check(a, b, view_a=(lambda x: x.T) if a.shape == (30_000, 3) else (lambda x: x))
+    check(*(random(shape, "float32") for shape in shapes))
 
 
 def test_an_empty_depth_gives_zeros(backend):

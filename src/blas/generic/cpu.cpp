@@ -95,7 +95,7 @@ struct Dots {
   SK_INLINE void operator()(const P& p, const Block& block) const {
     using Sum = P::Sum;
     const Int depth = block.end - block.start;
-    const bool vectors = p.a.column_stride == 1 && p.b.row_stride == 1 && depth >= 2 * kWidth<Sum>;
+    const bool vectors = p.a.column_stride == 1 && p.b.row_stride == 1 && depth >= kWidth<Sum>;
     for (Int j = block.left; j < block.right; ++j) {
       for (Int i = block.top; i < block.bottom; ++i) {
         const auto* const a = p.a.at(block.member, i, block.start);
@@ -107,6 +107,10 @@ struct Dots {
           for (; d + 2 * kWidth<Sum> <= depth; d += 2 * kWidth<Sum>) {
             even.add(load<Sum>(a + d), load<Sum>(b + d));
             odd.add(load<Sum>(a + d + kWidth<Sum>), load<Sum>(b + d + kWidth<Sum>));
+          }
+          if (d + kWidth<Sum> <= depth) {
+            even.add(load<Sum>(a + d), load<Sum>(b + d));
+            d += kWidth<Sum>;
           }
           sum = add_lanes<Sum>(even.total() + odd.total());
         }

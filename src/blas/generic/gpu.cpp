@@ -10,6 +10,7 @@ constexpr int kTile = 64;  // a group's results are kTile x kTile
 constexpr int kPatch = 4;  // and a work-item's kPatch x kPatch
 constexpr int kTileDepth = 16;
 constexpr int kLoads = kTile * kTileDepth / kGroup;
+constexpr double kSmallWork = 1 << 22;  // multiply-adds that make too few tiles to fill a GPU
 
 /// Calls `body(item, task, local memory)` with a whole group for each of `tasks`.
 template <class Local, class Body>
@@ -221,22 +222,27 @@ bool runs_along_depth(const Gemm& p) {
   return p.n == 1 || std::abs(p.b.row_stride) <= std::abs(p.b.column_stride);
 }
 
+int choose_lane_bits(const Device& device, const Gemm& p) {
+  const Int results = p.batch * p.m * p.n;
+  if (runs_along_depth(p)) return choose_lane_bits(device, results, p.k, 32, kGroup);
+  // Four lanes leave a warp whole 32-byte sectors to read. More pay only where the time goes to
+  // the latency of a long sum, not to bandwidth.
+  const bool is_latency_bound = results < 8 || (p.work() <= kSmallWork && p.k > 256);
+  return choose_lane_bits(device, results, p.k, 1, is_latency_bound ? 32 : 4);
+}
+
 void multiply(Device& device, const Gemm& product) {
   const Int tiles_each = divide_up(product.m, kTile) * divide_up(product.n, kTile);
   const bool tiled =
-      product.work() > 1 << 22 && 12 * product.m * product.n > tiles_each * kTile * kTile;
+      product.work() > kSmallWork && 12 * product.m * product.n > tiles_each * kTile * kTile;
   with_problem(product, [&](auto p) {
     Array scratch;
     if (tiled) {
       const Int wanted = 4 * device.info().compute_units / (tiles_each * p.batch);
-      scratch = p.cut(device, std::min(wanted, p.k / 256));
+      scratch = p.cut(device, p.k < 256 ? 1 : std::min(wanted, p.k / 64));
       launch_tiles(device.queue(product.cost()), p);
     } else {
-      // Across the results, four lanes still leave a warp whole 32-byte sectors to read.
-      const int bits =
-          runs_along_depth(product)
-              ? choose_lane_bits(device, p.results(), p.k, 32, kGroup)
-              : choose_lane_bits(device, p.results(), p.k, 1, p.results() < 8 ? 32 : 4);
+      const int bits = choose_lane_bits(device, product);
       const Int wanted = divide_up(busy_items(device), p.results() << bits);
       // A second launch pays only where each work-item would have a long way to go.
       scratch = p.cut(device, (p.k >> bits) > 256 ? std::min(wanted, (p.k >> bits) / 32) : 1);
