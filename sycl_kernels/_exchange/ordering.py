@@ -30,7 +30,7 @@ class Link:
             manager = SequentialOrderManager[queue]
             if not hasattr(manager, "links"):
                 manager.links, manager.engine = weakref.WeakSet(), device.engine
-                manager.__class__ = _waiting(type(manager))
+                manager.__class__ = _waiting(manager.__class__)
             manager.links.add(self)
 
 

@@ -23,17 +23,9 @@ def legacy_capsule(
     copied: bool,
     /,
 ) -> object: ...
-def versioned_capsule(
-    address: int,
-    shape: _Dims,
-    strides: _Dims,
-    dtype: DTypeLike,
-    writable: bool,
-    owner: object,
-    device: tuple[int, int],
-    copied: bool,
-    /,
-) -> object: ...
+
+versioned_capsule = legacy_capsule
+
 def open_capsule(
     capsule: object, /
 ) -> tuple[int, _Dims, _Dims | None, np.dtype[Any], bool, object]: ...

@@ -69,6 +69,15 @@ def test_both_sides_may_go_on_writing_with_no_waits(cpu):
             assert not host.any()
 
 
+def test_a_product_has_ended_when_numpy_reads_it(cpu):
+    host, ones = np.zeros((512, 512), np.float32), sk.ones((512, 512), sk.float32)
+    for backend in sk.blas.backends(cpu):
+        host[:] = 0
+        with sk.blas.use(backend):
+            sk.blas.gemm(ones, ones, out=sk.from_dlpack(host))
+        assert host[-1, -1] == host[0, 0] == 512, backend
+
+
 def test_each_side_keeps_the_memory_alive_and_lets_it_go(cpu):
     host = np.arange(1000.0)
     alive, ours = weakref.ref(host), sk.from_dlpack(host)[10:]
