@@ -232,16 +232,15 @@ struct Tiles {
       for (int v = 0; v < whole; ++v)
         packed.rows[v * kDepth + d] = load<Sum>(row + v * kWidth<Sum>);
     }
-    for (int v = whole; v * kWidth<Sum> < columns; ++v) {
-      const int count = std::min(columns - v * kWidth<Sum>, kWidth<Sum>);
-      for (int d = 0; d < depth; ++d) {
-        const auto* const row = p.b.at(block.member, start + d, block.left + v * kWidth<Sum>);
-        packed.rows[v * kDepth + d] = 0;
-        for (int j = 0; j < count; ++j) {
-          packed.elements[(v * kDepth + d) * kWidth<Sum> + j] =
-              convert<Sum>(row[j * p.b.column_stride]);
-        }
-      }
+    if (columns % kWidth<Sum> != 0) {
+      for (int d = 0; d < depth; ++d) packed.rows[columns / kWidth<Sum> * kDepth + d] = 0;
+    }
+    // Column by column: many columns at once, a power of two apart, would evict each other.
+    for (int j = whole * kWidth<Sum>; j < columns; ++j) {
+      const auto* const column = p.b.at(block.member, start, block.left + j);
+      Sum* const lane = packed.elements + j / kWidth<Sum> * kDepth * kWidth<Sum> + j % kWidth<Sum>;
+      for (int d = 0; d < depth; ++d)
+        lane[d * kWidth<Sum>] = convert<Sum>(column[d * p.b.row_stride]);
     }
   }
 };
