@@ -2,6 +2,9 @@ target_sources(sk_ops PRIVATE factor.cpp keyswitch.cpp limb_factors.cpp matmul.c
 
 sk_add_library(limbs KERNELS SOURCES limbs/limbs.cpp)
 sk_add_library(hopper KERNELS ONLY NVIDIA CUDA_ARCH sm_90a SOURCES hopper/hopper.cpp)
+# The compiler lists only the headers that its host pass reads.
+set_property(SOURCE hopper/hopper.cpp PROPERTY OBJECT_DEPENDS
+  "${CMAKE_CURRENT_SOURCE_DIR}/hopper/kernel.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/hopper/ptx.hpp")
 
 # The CPU device runs on oneTBB, so that library is loaded before these, and they share its threads.
 sk_find_folder(tbb_include tbb-devel tbb.h)

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/library.hpp"
+#include "core/sharing.hpp"
 #include "ops/exact/cpu/cpu.hpp"
 #include "ops/exact/limb_factors.hpp"
 
@@ -59,6 +60,7 @@ void multiply(const Operand& left, const Factor& right, Target target) {
     target.data = static_cast<char*>(target.data) +
                   std::int64_t{target.sums()} * target.columns * target.word_size;
   }
+  settle(right.storage.device());
 }
 
 }  // namespace sk::exact

@@ -1,6 +1,7 @@
 #include "ops/exact/keyswitch.hpp"
 
 #include "core/library.hpp"
+#include "core/sharing.hpp"
 #include "ops/exact/limbs/limbs.hpp"
 #include "ops/ops.hpp"
 
@@ -63,6 +64,7 @@ Array decompose(const Array& x, std::int64_t base_log, std::int64_t levels, bool
                        .word_stride = 1,
                        .decomposition = {int(base_log), int(levels), preround}};
   SK_ENTRY("limbs", sk_decompose)(x.device().queue(2 * digits.nbytes()), source, digits.data);
+  settle(x.device());
   return digits;
 }
 
@@ -79,6 +81,7 @@ Key::Key(KeyKind kind, const Array& words, std::int64_t base_log)
                       .level_stride = flat.strides[1],
                       .decomposition = {.levels = int(shape_[1])}};
   factor_ = prepare(words.device(), choose_route(words.device()), right, base_log_);
+  settle(words.device());
 }
 
 const char* Key::operation() const {

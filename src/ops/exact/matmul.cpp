@@ -13,8 +13,9 @@ bool is_worthwhile(const Array& c, std::int64_t k, Route route) {
   if (exact::is_route_forced()) return true;
   const std::int64_t m = c.shape[0], n = c.shape[1], side = std::min({m, n, k});
   // A CPU multiplies wider words no faster as limbs than whole.
-  if (c.device().info().is_cpu)
+  if (c.device().info().is_cpu) {
     return size_of(c.dtype) <= 2 && side >= 384 && route != Route::library;
+  }
   const bool is_wide = size_of(c.dtype) == 8;
   // What the direct kernel does in the time of our three launches.
   if (1.0 * m * n * k < (is_wide ? 1 << 25 : 1 << 27)) return false;

@@ -79,6 +79,7 @@ class Kernel {
 #pragma unroll 1
     for (int block = 0; block < task.blocks; ++block, advance()) {
       ptx::wait(filled(slot_), parity_);
+      ptx::sync_warp();  // or lane 0 could free the slot before the others have seen it filled
       if (has_rows) {
         multiply_block<0>(sums, left_block() + team_row * Limbs::kChunk);
         // The other team keeps the tensor cores busy meanwhile.
