@@ -135,6 +135,8 @@ void bind_reductions(nb::module_& module) {
   nb::enum_<Reduction>(module, "Reduction")
       .value("sum", Reduction::sum)
       .value("prod", Reduction::prod)
+      .value("any", Reduction::any)
+      .value("all", Reduction::all)
       .value("max", Reduction::max)
       .value("min", Reduction::min)
       .value("argmax", Reduction::argmax)
@@ -149,11 +151,17 @@ void bind_reductions(nb::module_& module) {
       },
       nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def(
-      "squared_deviation",
-      [](const Array& x, const Array& centre, nb::handle axis, bool keepdims) {
-        return squared_deviation(x, centre, to_axes(axis, x.ndim(), "var"), keepdims);
+      "divided_sum",
+      [](const Array& x, nb::handle axis, bool keepdims, Index divisor) {
+        return reduce(Reduction::sum, x, to_axes(axis, x.ndim(), "mean"), keepdims, divisor);
       },
-      nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+      nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def(
+      "squared_deviation",
+      [](const Array& x, const Array& centre, nb::handle axis, bool keepdims, Index divisor) {
+        return squared_deviation(x, centre, to_axes(axis, x.ndim(), "var"), keepdims, divisor);
+      },
+      nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def("scan", [](const Array& x, std::int64_t axis, bool product) {
     const char* const name = product ? "cumulative_prod" : "cumulative_sum";
     return scan(x, normalize_axis(axis, x.ndim(), name), product);
@@ -178,6 +186,7 @@ void bind_selection(nb::module_& module) {
   module.def("origins", [](const Array& x, nb::handle axes, int position, int count) {
     return origins(x, to_axes(axes, x.ndim(), "indexing"), position, count);
   });
+  module.def("triangle", triangle);
   module.def("flat_nonzero", flat_nonzero);
 }
 

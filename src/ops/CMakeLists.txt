@@ -8,3 +8,4 @@ foreach(family arithmetic comparison copy index reduce scan sort transcendental)
 endforeach()
 
 add_subdirectory(matmul)
+add_subdirectory(exact)

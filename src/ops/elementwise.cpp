@@ -1,6 +1,7 @@
 #include "ops/elementwise.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "core/library.hpp"
 #include "ops/copy.hpp"
@@ -145,22 +146,42 @@ Array apply(Function function, std::span<const Input> inputs, const Array* out) 
   }
 
   Array result = out ? *out : operands.allocate(result_dtype);
-  std::optional<Array> converted[3];
+  std::optional<Array> copies[3];
   Source sources[4];
+  DType loaded[3];
+  bool is_mixed = false;
   for (int i = 0; i < info.arity; ++i) {
-    const DType wanted = i == 0 && info.family == Family::selection ? DType::bool_ : type;
-    const Array* const x = inputs[i].array;
-    if (x && (x->dtype != wanted || (out && would_clobber(*out, *x)))) {
-      converted[i] = Broadcast(inputs.subspan(i, 1), info.name).allocate(wanted);
-      assign(*converted[i], *x);
+    loaded[i] = i == 0 && info.family == Family::selection ? DType::bool_ : type;
+    const Array* x = inputs[i].array;
+    const bool is_readable =
+        x && (x->dtype == loaded[i] || converts_on_load(info.family, x->dtype, type));
+    if (x && (!is_readable || (out && would_clobber(*out, *x)))) {
+      copies[i] = Broadcast(inputs.subspan(i, 1), info.name).allocate(loaded[i]);
+      assign(*copies[i], *x);
+      x = &*copies[i];
     }
-    sources[i] = converted[i] ? Source(*converted[i]) : x ? *x : Source(inputs[i].scalar, wanted);
+    sources[i] = x ? Source(*x) : Source(inputs[i].scalar, loaded[i]);
+    is_mixed |= x && std::exchange(loaded[i], x->dtype) != x->dtype;
   }
   sources[info.arity] = result;
   map(std::span(sources, info.arity + 1), 1, [&](sycl::queue& queue, const Plan& plan) {
-    entry_for(info.family)(queue, device.info(), plan, function, type);
+    entry_for(info.family)(queue, device.info(), plan, function, type, is_mixed ? loaded : nullptr);
   });
   return result;
+}
+
+Array triangle(const Array& x, std::int64_t diagonal, bool lower) {
+  // The mask depends on column - row alone, so one line of it serves every row.
+  const Index rows = x.shape[x.ndim() - 2], columns = x.shape.back();
+  if (x.size() == 0) return copy(x, x.dtype);
+  const Array line = empty(x.device(), {rows + columns}, DType::bool_);
+  const Index cut = rows + std::clamp(diagonal, -rows, columns - lower) + lower;
+  fill(view(line, {cut}, {1}), Scalar::of(lower));
+  fill(view(line, {rows + columns - cut}, {1}, cut), Scalar::of(!lower));
+  Array result = empty(x.device(), x.shape, x.dtype, x.usm());
+  const Array mask = view(line, {rows, columns}, {-1, 1}, rows);
+  const Input inputs[] = {mask, x, Scalar{DType::bool_, true, 0}};
+  return apply(Function::where, inputs, &result);
 }
 
 Array store(const Array& result, const Array& out, const char* operation) {

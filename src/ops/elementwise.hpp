@@ -47,6 +47,9 @@ inline Array apply(Function function, std::initializer_list<Input> inputs) {
 
 /// Throws unless `out` is writable and can hold a result of this shape and type.
 void check_out(const Array& out, const Dims& shape, DType dtype, const char* operation);
+/// A copy of the matrices in `x`, with zeros above or below the diagonal.
+Array triangle(const Array& x, std::int64_t diagonal, bool lower);
+
 /// Stores a result in the caller's `out`, which must have its shape and no lower a kind of type.
 Array store(const Array& result, const Array& out, const char* operation);
 

@@ -84,8 +84,12 @@ Array gather(const Array& origins, const Array& offsets) {
 }
 
 Array gather(const Array& origins, const Array& indices, const Array& x, int axis) {
-  // An empty array has no element to read in place of a bad one.
-  if (x.size() == 0) return gather(origins, locate(x, axis, indices, std::nullopt));
+  // Indices that each select many elements are better checked once, beforehand. So are those into
+  // an empty array, which has no element to read in place of a bad one.
+  const Index selected = broadcast_shapes(origins.shape, indices.shape, "indexing").product();
+  if (x.size() == 0 || (selected >= (1 << 20) && selected >= 8 * indices.size())) {
+    return gather(origins, locate(x, axis, indices, std::nullopt));
+  }
   Array result;
   checking(x, axis, [&](const IndexedAxis& indexed) {
     result = gather_along(origins, as_indices(indices), indexed);

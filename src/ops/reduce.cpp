@@ -11,7 +11,8 @@
 namespace sk {
 namespace {
 
-constexpr const char* kNames[] = {"sum", "prod", "var", "max", "min", "argmax", "argmin", "argmax"};
+constexpr const char* kNames[] = {"sum", "prod", "var",    "any",    "all",
+                                  "max", "min",  "argmax", "argmin", "argmax"};
 bool finds_position(Reduction reduction) { return reduction >= Reduction::argmax; }
 
 Index power_of_two_from(Index n) { return std::bit_ceil<std::uint64_t>(n); }
@@ -24,8 +25,10 @@ Fold choose_for_gpu(const DeviceInfo& device, Index planes, Index length, Index&
   Fold fold{.wrapped = wrapped};
   if (wrapped) {
     const Index chunks = power_of_two_from(ceil_div(length, width));
-    const Index chunks_each = std::clamp<Index>(planes * chunks / enough_items, 1, 16);
-    fold.lanes = std::min<Index>(power_of_two_from(ceil_div(chunks, chunks_each)), kGroupSize);
+    // Where rows are many, few lanes with much to do each spend least on combining their totals.
+    const Index chunks_each = std::clamp<Index>(4 * planes * chunks / enough_items, 1, 32);
+    const Index lanes = std::max<Index>(power_of_two_from(ceil_div(chunks, chunks_each)), 8);
+    fold.lanes = std::min<Index>({lanes, chunks, kGroupSize});
     inner = std::min<Index>(length, fold.lanes * width);
     length /= inner;
   } else {
@@ -54,11 +57,17 @@ bool is_worth_wrapping(const DeviceInfo& device, Index length, Index elements) {
   return length >= 64 && elements > 2048;  // it costs a second pass
 }
 
-FirstPass built_in(Reduction reduction, const Array& x, DType result) {
+Reduction later_pass(Reduction first) {
+  if (finds_position(first)) return Reduction::best_position;
+  return first == Reduction::squared_deviation ? Reduction::sum : first;
+}
+
+FirstPass built_in(Reduction reduction, const Array& x, DType result, Index divisor) {
   return {reduction, result, reduce_width(size_of(x.dtype)),
           [&x, reduction](sycl::queue& queue, const Plan& plan, const Fold& fold) {
             SK_ENTRY("reduce", sk_reduce)(queue, x.device().info(), plan, fold, reduction, x.dtype);
-          }};
+          },
+          divisor};
 }
 
 /// For layouts of more axes than a grid has: copies the operands with the reduced axes last.
@@ -132,6 +141,7 @@ Array run_passes(const FirstPass& pass, std::span<const Source> operands, const 
   std::optional<Array> keys;
   if (left > 1 && finds_position(pass.reduction))
     keys = empty(device, partial_shape, DType::uint64);
+  fold.divisor = left == 1 ? pass.divisor : 0;
   fold.out = partial.data;
   fold.out_keys = keys ? keys->data : nullptr;
   Operand storage[kMaxOperands];
@@ -142,12 +152,9 @@ Array run_passes(const FirstPass& pass, std::span<const Source> operands, const 
   settle(device);
   if (left == 1) return partial;
 
-  const Reduction next = keys                                             ? Reduction::best_position
-                         : pass.reduction == Reduction::squared_deviation ? Reduction::sum
-                                                                          : pass.reduction;
   const Source partials[] = {partial, keys ? *keys : partial};
-  return run_passes(built_in(next, partial, pass.result), std::span(partials, keys ? 2 : 1),
-                    partial_shape, AxisSet{1} << 1, 0);
+  return run_passes(built_in(later_pass(pass.reduction), partial, pass.result, pass.divisor),
+                    std::span(partials, keys ? 2 : 1), partial_shape, AxisSet{1} << 1, 0);
 }
 
 }  // namespace
@@ -180,7 +187,7 @@ Array reduce(const FirstPass& pass, std::span<const Source> operands, const Dims
       operands, {}, [](const Source& source) { return source.array ? source.array->size() : -1; });
   if (shape.product() == 0) {
     Array result = empty(leader->array->device(), result_shape, pass.result, leader->array->usm());
-    fill(result, Scalar::of(pass.reduction == Reduction::prod));
+    fill(result, Scalar::of(pass.reduction == Reduction::prod || pass.reduction == Reduction::all));
     return result;
   }
   Array result = run_passes(pass, operands, shape, axes, leader - operands.begin());
@@ -189,25 +196,29 @@ Array reduce(const FirstPass& pass, std::span<const Source> operands, const Dims
   return result;
 }
 
-Array reduce(Reduction reduction, const Array& x, AxisSet axes, bool keepdims) {
-  if (reduction >= Reduction::max && kind_of(x.dtype) == Kind::complex) {
+Array reduce(Reduction reduction, const Array& x, AxisSet axes, bool keepdims, Index divisor) {
+  using enum Reduction;
+  if (reduction >= max && kind_of(x.dtype) == Kind::complex) {
     throw TypeError(name_of(reduction), ": complex numbers have no order; take abs or real first");
   }
-  const DType result = finds_position(reduction)     ? DType::int64
-                       : reduction >= Reduction::max ? x.dtype
-                                                     : accumulator_of(x.dtype);
-  const Array operand = reduction == Reduction::prod                           ? cast(x, result)
-                        : finds_position(reduction) && std::popcount(axes) > 1 ? contiguous(x)
-                                                                               : x;
+  const bool tests = reduction == any || reduction == all;
+  const DType result = finds_position(reduction) ? DType::int64
+                       : reduction >= max        ? x.dtype
+                       : tests                   ? DType::bool_
+                                                 : accumulator_of(x.dtype);
+  Array operand = x;
+  if (reduction == prod || (tests && kind_of(x.dtype) == Kind::complex)) operand = cast(x, result);
+  if (finds_position(reduction) && std::popcount(axes) > 1) operand = contiguous(x);
   const Source operands[] = {operand};
-  return reduce(built_in(reduction, operand, result), operands, x.shape, axes, keepdims);
+  return reduce(built_in(reduction, operand, result, divisor), operands, x.shape, axes, keepdims);
 }
 
-Array squared_deviation(const Array& x, const Array& centre, AxisSet axes, bool keepdims) {
+Array squared_deviation(const Array& x, const Array& centre, AxisSet axes, bool keepdims,
+                        Index divisor) {
   const Array spread = broadcast_to(centre, x.shape, "var");
   const Source operands[] = {x, spread};
-  return reduce(built_in(Reduction::squared_deviation, x, x.dtype), operands, x.shape, axes,
-                keepdims);
+  return reduce(built_in(Reduction::squared_deviation, x, x.dtype, divisor), operands, x.shape,
+                axes, keepdims);
 }
 
 }  // namespace sk

@@ -22,6 +22,7 @@ struct FirstPass {
   DType result;
   int width;
   std::function<void(sycl::queue&, const Plan&, const Fold&)> launch;
+  Index divisor = 0;
 };
 
 /// Reduces what `pass` computes from the operands, which broadcast to `shape` and include an array.
@@ -29,11 +30,12 @@ Array reduce(const FirstPass& pass, std::span<const Source> operands, const Dims
              AxisSet axes, bool keepdims);
 
 /// Sums and products have the type `accumulator_of(x.dtype)`. Positions count through the reduced
-/// axes in C order.
-Array reduce(Reduction reduction, const Array& x, AxisSet axes, bool keepdims);
+/// axes in C order. A `divisor` divides a float sum of any elements, without a launch of its own.
+Array reduce(Reduction reduction, const Array& x, AxisSet axes, bool keepdims, Index divisor = 0);
 
 /// The sum of (x - centre)^2, both being float32 or both float64.
-Array squared_deviation(const Array& x, const Array& centre, AxisSet axes, bool keepdims);
+Array squared_deviation(const Array& x, const Array& centre, AxisSet axes, bool keepdims,
+                        Index divisor);
 
 /// The running sum or product, of type `accumulator_of(x.dtype)`.
 Array scan(const Array& x, int axis, bool product);

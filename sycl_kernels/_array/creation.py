@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from sycl_kernels import _native
-from sycl_kernels._array import dtypes, functions
+from sycl_kernels._array import dtypes
 from sycl_kernels._array.types import Shape, Usm
 from sycl_kernels._devices import Device, DeviceLike, resolve
 from sycl_kernels._exchange import adopt
@@ -281,10 +281,7 @@ def _triangle(x: Array, k: int, lower: bool) -> Array:
     x = to_array(x, name)
     if x.ndim < 2:
         raise ValueError(f"{name}: needs at least 2 dimensions, not shape {x.shape}")
-    rows, columns = x.shape[-2:]
-    diagonal = arange(k, k + rows, device=x.device)[:, None]
-    column = arange(columns, device=x.device)
-    return functions.where(column <= diagonal if lower else column >= diagonal, x, False)
+    return _native.triangle(x, k, lower)
 
 
 def tril(x: Array, /, *, k: int = 0) -> Array:

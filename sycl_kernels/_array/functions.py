@@ -32,7 +32,7 @@ globals().update({row[0]: _wrap(*row) for row in FUNCTIONS})
 
 if TYPE_CHECKING:
     # Those that the package itself calls. Once installed, it has a stub made from the table.
-    clamp: Callable[..., Array]
+    clamp = _wrap("clamp", 3, "")
     conj = maximum = minimum = not_equal = round = sqrt = subtract = where = clamp
 else:
     __all__ = [name for name in INDEX if name != "clamp"]  # which `clip` stands for

@@ -84,31 +84,23 @@ def min(
     return deliver(_native.reduce(Reduction.min, to_operand(x, "min"), axis, keepdims), out, "min")
 
 
-def _truths(x: Array, operation: str) -> Array:
-    return astype(to_array(x, operation), dtypes.bool, copy=False)
-
-
 def count_nonzero(x: Array, /, axis: Axes | None = None, *, keepdims: bool = False) -> Array:
     """How many elements are not zero."""
-    return sum(_truths(x, "count_nonzero"), axis, keepdims=keepdims)
+    return sum(astype(to_array(x, "count_nonzero"), bool, copy=False), axis, keepdims=keepdims)
 
 
 def any(
     x: Array, /, axis: Axes | None = None, *, keepdims: bool = False, out: Array | None = None
 ) -> Array:
     """Whether some element is not zero."""
-    x = _truths(x, "any")
-    result = max(x, axis, keepdims=keepdims) if x.size else sum(x, axis, bool, keepdims=keepdims)
-    return deliver(result, out, "any")
+    return deliver(_native.reduce(Reduction.any, to_array(x, "any"), axis, keepdims), out, "any")
 
 
 def all(
     x: Array, /, axis: Axes | None = None, *, keepdims: bool = False, out: Array | None = None
 ) -> Array:
     """Whether no element is zero."""
-    x = _truths(x, "all")
-    result = min(x, axis, keepdims=keepdims) if x.size else prod(x, axis, bool, keepdims=keepdims)
-    return deliver(result, out, "all")
+    return deliver(_native.reduce(Reduction.all, to_array(x, "all"), axis, keepdims), out, "all")
 
 
 def _as_inexact(x: Array, dtype: DTypeLike | None, operation: str) -> Array:
@@ -118,9 +110,17 @@ def _as_inexact(x: Array, dtype: DTypeLike | None, operation: str) -> Array:
     return astype(x, dtypes.default_real(x.device) if dtype is None else dtype, copy=False)
 
 
-def _wide_mean(x: Array, axis: Axes | None, keepdims: bool) -> Array:
-    total = _native.reduce(Reduction.sum, x, axis, keepdims)
-    return total / (x.size // builtins.max(total.size, 1))
+def _count(x: Array, axis: Axes | None, operation: str) -> int:
+    """How many elements go into each result."""
+    if axis is None:
+        return x.size
+    return math.prod(map(x.shape.__getitem__, _native.normalize_axes(axis, x.ndim, operation)))
+
+
+def _wide_mean(x: Array, axis: Axes | None, keepdims: bool, operation: str) -> Array:
+    count = _count(x, axis, operation)
+    total = _native.divided_sum(x, axis, keepdims, count)
+    return total if count else total * math.nan
 
 
 def mean(
@@ -134,7 +134,7 @@ def mean(
 ) -> Array:
     """The arithmetic mean."""
     x = _as_inexact(x, dtype, "mean")
-    return deliver(_narrowed(_wide_mean(x, axis, keepdims), x, dtype), out, "mean")
+    return deliver(_narrowed(_wide_mean(x, axis, keepdims, "mean"), x, dtype), out, "mean")
 
 
 def _wide_variance(x: Array, axis: Axes | None, correction: float, keepdims: bool) -> Array:
@@ -143,9 +143,11 @@ def _wide_variance(x: Array, axis: Axes | None, correction: float, keepdims: boo
         return real + imag
     if x.dtype is dtypes.float16:
         x = astype(x, dtypes.float32)
-    squares = _native.squared_deviation(x, _wide_mean(x, axis, True), axis, keepdims)
-    freedom = x.size // builtins.max(squares.size, 1) - correction
-    return squares / (freedom if freedom > 0 else math.nan)
+    freedom = _count(x, axis, "var") - correction
+    divisor = int(freedom) if freedom > 0 and freedom % 1 == 0 else 0
+    centre = _wide_mean(x, axis, True, "var")
+    squares = _native.squared_deviation(x, centre, axis, keepdims, divisor)
+    return squares if divisor else squares / (freedom if freedom > 0 else math.nan)
 
 
 def var(

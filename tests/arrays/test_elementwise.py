@@ -105,6 +105,15 @@ def test_promotion_is_numpys():
         assert_close(x * scalar, host * scalar)
 
 
+@pytest.mark.parametrize("first", ["bool", "uint8", "int16", "int32", "int64", "float32"])
+@pytest.mark.parametrize("second", ["int64", "float32", "float64"])
+def test_mixed_types(first, second):
+    (x, host), (y, other) = both((9, 103), first), both((9, 103), second, seed=1)
+    for view in (lambda a: a), (lambda a: a[:, :1]), (lambda a: a[::-1, ::-1]):
+        assert_same(view(x) * y, view(host) * other)
+        assert_same(view(y) > x, view(other) > host)
+
+
 @pytest.mark.parametrize("source", DTYPES)
 def test_astype(source):
     host = (np.abs(random(101, "float32")) * 30).astype(source)

@@ -70,7 +70,7 @@ def test_index_arrays_and_masks(key):
 
 @pytest.mark.parametrize("dtype", ONE_OF_EACH_SIZE)
 def test_large_selections(dtype):
-    x, host = both((701, 333), dtype)
+    x, host = both((3301, 333), dtype)
     order = np.random.default_rng(0).permutation(333)
     for key in order, (slice(None), order), random(host.shape, "bool"):
         check_get_and_set(x, host, key, on_device(key))

@@ -36,6 +36,7 @@ xp.tile(x, (2, 1))
 xp.tile(x[0, 0], (2, 0, 3))
 xp.tril(x, k=1)
 xp.triu(x > 0, k=-1)
+xp.tril(x.T, k=99) - xp.triu(x.T, k=99) + 2 * xp.tril(x.T, k=-99) + 4 * xp.triu(x.T, k=-99)
 xp.unstack(x, axis=1)[2]
 x.swapaxes(0, -1).ravel()
 x[:1].squeeze().flatten()

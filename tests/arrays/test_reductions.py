@@ -50,6 +50,16 @@ def test_totals_of_every_type(dtype):
     assert_close(x[:5].cumprod(0), host[:5].cumprod(0))
 
 
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_any_and_all(dtype):
+    host = np.zeros((4, 3000), dtype)
+    host[1], host[2, -1], host[3, 1:] = -0.0, 1, 1
+    host = np.concat([host, np.ones_like(host[:1])])
+    for name in ("any", "all"):
+        for axis in (None, 0, 1):
+            assert_same(getattr(sk, name)(sk.asarray(host), axis), getattr(host, name)(axis))
+
+
 @pytest.mark.parametrize("dtype", ORDERED)
 def test_extremes_of_every_type(dtype):
     host = random((41, 200), dtype)

@@ -36,9 +36,10 @@ struct Position {
     outer[0] = row;
 #pragma unroll
     for (int axis = 0; axis < kOuterAxes - 2; ++axis) {
-      // The common case of few axes pays for no division.
+      // A GPU skips the division if it can. The CPU compiler moves it out of its loop over
+      // work-items, along with every offset that follows from it, but only if it is unconditional.
       const std::uint64_t extent = grid.plane_extent[axis];
-      const std::uint64_t rest = plane < extent ? 0 : plane / extent;
+      const std::uint64_t rest = kChunked && plane < extent ? 0 : plane / extent;
       outer[axis + 1] = plane - rest * extent;
       plane = rest;
     }
@@ -113,6 +114,10 @@ struct DenseCursor {
     return {pick(first, a.re, b.re), pick(first, a.im, b.im)};
   }
 };
+
+/// SPIR-V has a kernel for each of these. In one kernel, the CPU compiler would vectorize neither.
+template <int Count, bool kDense>
+using ElementCursor = std::conditional_t<kDense, DenseCursor<Count>, StridedCursor<Count>>;
 
 /// Up to `Width` neighbours along the inner axis, moved in one access where they are aligned.
 template <int Count, int Width>
@@ -223,6 +228,32 @@ void launch(sycl::queue& queue, sycl::nd_range<Dimensions> range, const Kernel& 
   sycl::ext::oneapi::experimental::nd_launch(queue, range, kernel);
 }
 
+/// With AVX2 the CPU compiler would take 8 work-items at a time: half a cache line of floats, and
+/// half the speed. Shorter rows than this would be all remainder, which is slow.
+inline constexpr int kDenseLanes = 16;
+
+template <class Kernel>
+struct InDenseLanes : Kernel {
+#ifdef __SPIR__
+  [[sycl::reqd_sub_group_size(kDenseLanes)]]
+#endif
+  void operator()(sycl::nd_item<3> item) const {
+    if constexpr (!kChunked) Kernel::operator()(item);
+  }
+};
+
+/// Launches `Kernel<Body, dense>{layout, parts...}`, in the form that suits the device and plan.
+template <template <class, bool> class Kernel, class Body, class... Parts>
+void launch_plan(sycl::queue& queue, const DeviceInfo& device, const Plan& plan,
+                 sycl::nd_range<3> range, const Parts&... parts) {
+  const auto layout = plan.fixed<Body::kOperands>();
+  if (device.vendor == Vendor::intel && plan.dense && plan.grid.inner >= kDenseLanes) {
+    launch(queue, range, InDenseLanes<Kernel<Body, true>>{{layout, parts...}});
+  } else {
+    launch(queue, range, Kernel<Body, false>{layout, parts...});
+  }
+}
+
 /// At least `count` work-items, in groups of `group`.
 inline sycl::nd_range<1> covering(Index count, Index group) {
   return {static_cast<std::size_t>(round_up(count, group)), static_cast<std::size_t>(group)};
@@ -230,7 +261,8 @@ inline sycl::nd_range<1> covering(Index count, Index group) {
 
 /// The range of a SPIR-V kernel, in groups of about `most` work-items and at most `widest` across.
 inline sycl::nd_range<3> covering(Index planes, Index rows, Index inner, Index most, Index widest) {
-  const Index across = std::min(inner < 16 ? inner : round_up(inner, 16), std::min(most, widest));
+  const Index across =
+      std::min(inner < kDenseLanes ? inner : round_up(inner, kDenseLanes), std::min(most, widest));
   const Index down = std::min(rows, most / across);
   const Index deep = std::min(planes, most / (across * down));
   const auto range = [](Index a, Index b, Index c) { return sycl::range<3>(a, b, c); };

@@ -69,6 +69,7 @@ struct Fold {
   /// There a wrapped pass folds the inner axis too.
   int lanes = 1;
   int depth = 1;
+  Index divisor = 0;         // of a float sum, unless 0
   void* out = nullptr;       // contiguous: planes, segments, inner
   void* out_keys = nullptr;  // beside `out`, where that holds positions
   void* echo = nullptr;      // host memory that also gets a lone result

@@ -6,13 +6,13 @@
 namespace sk {
 
 /// `Body` has `kOperands`, `kWidth` (see chunk_width) and `operator()(cursor)`.
-template <class Body>
+template <class Body, bool kDense>
 struct MapKernel {
   static constexpr int kCount = Body::kOperands;
   Layout<kCount> layout;
   Body body;
 
-  void operator()(sycl::nd_item<3> item) const {
+  SK_INLINE void operator()(sycl::nd_item<3> item) const {
     const Grid& grid = layout.grid;
     if constexpr (kChunked) {
       std::uint64_t chunk = item.get_global_id(2), row = 0, plane = 0;
@@ -31,12 +31,7 @@ struct MapKernel {
       const Index plane = item.get_global_id(0), row = item.get_global_id(1);
       const Index column = item.get_global_id(2);
       if (column >= grid.inner || row >= grid.rows || plane >= grid.planes) return;
-      const Position position(grid, plane, row, column);
-      if (layout.dense) {
-        body(DenseCursor<kCount>{layout, position});
-      } else {
-        body(StridedCursor<kCount>{layout, position});
-      }
+      body(ElementCursor<kCount, kDense>{layout, Position(grid, plane, row, column)});
     }
   }
 };
@@ -55,8 +50,7 @@ inline sycl::nd_range<3> map_range(const DeviceInfo& device, const Plan& plan, i
 
 template <class Body>
 void launch_map(sycl::queue& queue, const DeviceInfo& device, const Plan& plan, Body body = {}) {
-  launch(queue, map_range(device, plan, Body::kWidth),
-         MapKernel<Body>{plan.fixed<Body::kOperands>(), body});
+  launch_plan<MapKernel, Body>(queue, device, plan, map_range(device, plan, Body::kWidth), body);
 }
 
 }  // namespace sk

@@ -26,7 +26,14 @@ struct Accumulator {
       return fn::add(a, b);
     }
   }
-  void store(const Fold& fold, Index at, T value) const { store_result(fold, at, value); }
+  void store(const Fold& fold, Index at, T value) const {
+    if constexpr (Real<T>) {
+      if (fold.divisor) value /= fold.divisor;
+    } else if constexpr (ComplexNumber<T>) {
+      if (fold.divisor) value = {value.re / fold.divisor, value.im / fold.divisor};
+    }
+    store_result(fold, at, value);
+  }
 };
 
 /// The element with the largest key.
@@ -47,7 +54,7 @@ struct Extreme {
 
 /// `Body` is a reducer with `kOperands`, `kWidth` and `terms(cursor, first_index, index_step)`,
 /// which gives a Pack of values.
-template <class Body>
+template <class Body, bool kDense>
 struct ReduceKernel {
   static constexpr int kCount = Body::kOperands;
   using Value = typename Body::Value;
@@ -55,7 +62,7 @@ struct ReduceKernel {
   Fold fold;
   Body body;
 
-  void operator()(sycl::nd_item<3> item) const {
+  SK_INLINE void operator()(sycl::nd_item<3> item) const {
     if constexpr (kChunked) {
       fold_in_group(item);
     } else {
@@ -131,12 +138,25 @@ struct ReduceKernel {
     const Position position(grid, plane, 0, column);
     const StridedCursor<kCount> strided{layout, position};
     const Index row = segment * fold.segment, end = std::min(row + fold.segment, grid.rows);
-    auto total = layout.dense ? fold_rows<4>(DenseCursor<kCount>{layout, position}, row, end, 1)
-                              : fold_rows<4>(strided, row, end, 1);
+    auto total = fold_rows<4>(ElementCursor<kCount, kDense>{layout, position}, row, end, 1);
     if (segment == 0 && fold.tail > 0) {
       if (column < fold.tail) total = combine(total, terms(strided, grid.rows));
     }
     body.store(fold, (plane * fold.segments + segment) * grid.inner + column, total.at[0]);
+  }
+
+  /// Folds the values of `count` work-items, `spacing` apart, into the one of rank 0.
+  template <int Width>
+  SK_INLINE static Values<Width> fold_team(sycl::nd_item<3> item, Value* shared, Values<Width> own,
+                                           unsigned rank, unsigned count, unsigned spacing) {
+    auto* const slots = reinterpret_cast<Values<Width>*>(shared) + item.get_local_id(2);
+    for (unsigned half = count / 2; half > 0; half /= 2) {
+      // Each work-item writes once, in the round in which it drops out.
+      if (rank >= half && rank < 2 * half) *slots = own;
+      sycl::group_barrier(item.get_group());
+      if (rank < half) own = combine(own, slots[half * spacing]);
+    }
+    return own;
   }
 
   SK_INLINE void fold_in_group(sycl::nd_item<3> item) const {
@@ -169,22 +189,20 @@ struct ReduceKernel {
     if (cursor.length > 0) total = combine(total, first(cursor.length, terms(cursor, grid.rows)));
     total = first(length, total);
 
-    auto& shared = *sycl::ext::oneapi::group_local_memory_for_overwrite<Values<kWidth>[kGroupSize]>(
-        item.get_group());
-    const unsigned rank = fold.wrapped ? lane : level, spacing = fold.wrapped ? 1 : fold.lanes;
-    for (unsigned half = (fold.wrapped ? fold.lanes : fold.depth) / 2; half > 0; half /= 2) {
-      // Each work-item writes once, in the round in which it drops out.
-      if (rank >= half && rank < 2 * half) shared[id] = total;
-      sycl::group_barrier(item.get_group());
-      if (rank < half) total = combine(total, shared[id + half * spacing]);
-    }
-    if (rank != 0 || length == 0) return;
+    Value* const shared =
+        *sycl::ext::oneapi::group_local_memory_for_overwrite<Value[kWidth * kGroupSize]>(
+             item.get_group())
+             .get();
     if (fold.wrapped) {
+      Values<1> one{total.at[0]};
 #pragma unroll
-      for (int i = 1; i < kWidth; ++i) total.at[0] = Body::combine(total.at[0], total.at[i]);
-      body.store(fold, slot, total.at[0]);
+      for (int i = 1; i < kWidth; ++i) one.at[0] = Body::combine(one.at[0], total.at[i]);
+      one = fold_team(item, shared, one, lane, fold.lanes, 1);
+      if (lane == 0 && length > 0) body.store(fold, slot, one.at[0]);
       return;
     }
+    total = fold_team(item, shared, total, level, fold.depth, fold.lanes);
+    if (level != 0) return;
 #pragma unroll
     for (int i = 0; i < kWidth; ++i) {
       if (i < length) body.store(fold, slot * grid.inner + column + i, total.at[i]);
@@ -206,8 +224,8 @@ inline sycl::nd_range<3> reduce_range(const DeviceInfo& device, const Grid& grid
 template <class Body>
 void launch_reduce(sycl::queue& queue, const DeviceInfo& device, const Plan& plan, const Fold& fold,
                    Body body = {}) {
-  launch(queue, reduce_range(device, plan.grid, fold, Body::kWidth),
-         ReduceKernel<Body>{plan.fixed<Body::kOperands>(), fold, body});
+  const sycl::nd_range<3> range = reduce_range(device, plan.grid, fold, Body::kWidth);
+  launch_plan<ReduceKernel, Body>(queue, device, plan, range, fold, body);
 }
 
 }  // namespace sk

@@ -11,6 +11,8 @@ enum class Reduction : std::uint8_t {
   sum,
   prod,
   squared_deviation,  // the sum of (first - second)^2
+  any,
+  all,
   max,
   min,
   argmax,
@@ -26,6 +28,16 @@ constexpr DType accumulator_of(DType type) {
 }
 
 constexpr int reduce_width(int element_size) { return chunk_width(element_size, 4); }
+
+/// The commonest mixtures of types have kernels that convert as they load. Others take a pass.
+constexpr bool converts_on_load(Family family, DType from, DType to) {
+  using enum DType;
+  const bool is_common = from == bool_ || from == uint8 || from == int32 || from == int64;
+  if (family != Family::arithmetic && family != Family::comparison) return false;
+  if (to == float32) return from == bool_ || from == uint8 || from == to;
+  return (to == int64 && is_common) ||
+         (to == float64 && (is_common || from == float32 || from == to));
+}
 
 /// `start + step * i`, in wrapping 64-bit integers or in floats.
 struct Ramp {
@@ -84,7 +96,8 @@ inline constexpr int kGroupTile = 16 * kGroupSize, kRankedRow = 48;
 
 extern "C" {
 // "arithmetic", "comparison" and "transcendental" each have the functions of some families.
-void sk_apply(sycl::queue&, const DeviceInfo&, const Plan&, Function, DType);
+/// `sources`, unless null, has the types of two operands that `converts_on_load`.
+void sk_apply(sycl::queue&, const DeviceInfo&, const Plan&, Function, DType, const DType* sources);
 
 // "copy"
 void sk_copy(sycl::queue&, const DeviceInfo&, const Plan&, int size);

@@ -57,9 +57,30 @@ struct FamilyBody {
   }
 };
 
+template <Family family, DType type, Result result>
+struct MixedBody : FamilyBody<family, type, result> {
+  DType sources[2];
+
+  template <class Cursor>
+  SK_INLINE void operator()(const Cursor& cursor) const {
+    this->compute(cursor, load(cursor, 0), load(cursor, 1));
+  }
+
+  template <class Cursor>
+  SK_INLINE auto load(const Cursor& cursor, int which) const {
+    Pack<Element<type>, Cursor::kWidth> pack{};
+    dispatch_dtype(sources[which], [&]<DType from>() SK_INLINE_LAMBDA {
+      if constexpr (converts_on_load(family, from, type)) {
+        pack = convert_each<Element<type>>(cursor.template load<Element<from>>(which));
+      }
+    });
+    return pack;
+  }
+};
+
 template <Family... families>
 void apply_in(sycl::queue& queue, const DeviceInfo& device, const Plan& plan, Function function,
-              DType operand_type) {
+              DType operand_type, const DType* sources) {
   const FunctionInfo& info = info_of(function);
   const auto launch_family = [&]<Family family>() {
     dispatch_dtype(operand_type, [&]<DType type>() {
@@ -69,6 +90,11 @@ void apply_in(sycl::queue& queue, const DeviceInfo& device, const Plan& plan, Fu
         if constexpr (members.count > 0) {
           const int member =
               std::find(members.at, members.at + members.count, function) - members.at;
+          if constexpr (converts_on_load(family, type, type)) {
+            using Mixed = MixedBody<family, type, result>;
+            if (sources)
+              return launch_map(queue, device, plan, Mixed{{member}, {sources[0], sources[1]}});
+          }
           launch_map(queue, device, plan, FamilyBody<family, type, result>{member});
         }
       });

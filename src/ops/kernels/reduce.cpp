@@ -30,6 +30,17 @@ struct FindExtreme : Extreme<Key> {
   }
 };
 
+/// The largest or smallest truth value.
+template <class Word>
+struct Test : Extreme<std::uint8_t> {
+  static constexpr int kOperands = 1, kWidth = reduce_width(sizeof(Word));
+  Word significant;  // all but a float's sign
+  SK_INLINE auto terms(const auto& cursor, Index, Index) const {
+    const auto truth = [this](Word bits) -> std::uint8_t { return (bits & significant) != 0; };
+    return this->keys(each(truth, cursor.template load<Word>(0)));
+  }
+};
+
 /// The first position of the largest key.
 template <class Key>
 struct BestPosition {
@@ -80,6 +91,12 @@ void sk_reduce(sycl::queue& queue, const DeviceInfo& device, const Plan& plan, c
   const Ordering ordering(operand_type, reduction == min || reduction == argmin,
                           reduction == argmax || reduction == argmin);
   switch (reduction) {
+    case any:
+    case all:
+      return dispatch_size<8>(size_of(operand_type), [&]<class Word>() {
+        const Word significant = ordering.magnitude ? ordering.magnitude : ~Word(0);
+        run(Test<Word>{{Ordering(DType::bool_, reduction == all, false)}, significant});
+      });
     case max:
     case min:
       return dispatch_size<8>(size_of(operand_type),

@@ -1,0 +1,30 @@
+import pytest
+import simulated
+from processes import output_of
+
+
+def test_a_device_without_double_precision(device):
+    if device.kind != "cpu":
+        pytest.skip("only the CPU device can be made to hide it")
+    code = f"""
+        import numpy as np, pytest, sycl_kernels as sk
+        from sycl_kernels._native import FUNCTIONS
+        sk.set_device({device.id!r})
+
+        x, i = sk.linspace(1, 2, 99), sk.arange(99)
+        assert x.dtype == sk.zeros(1).dtype == sk.asarray([0.5]).dtype == (i / 2).dtype == "float32"
+        for z in x, x + 1j:
+            for name in "abs isnan exp sin asin sinh asinh mean var sum prod cumulative_sum".split():
+                expected = getattr(np, name)(sk.asnumpy(z))
+                np.testing.assert_allclose(sk.asnumpy(getattr(sk, name)(z)), expected, rtol=1e-4)
+            np.testing.assert_allclose(sk.asnumpy(z**z / z), sk.asnumpy(z) ** sk.asnumpy(z - 1), 1e-5)
+        assert int(sk.sum(sk.hypot(x, x) * (x > 1) > 0)) == 98
+        assert sk.sort(i.astype("float16"))[-1].item() == 98
+
+        for call in lambda: sk.zeros(1, "float64"), lambda: sk.asarray(np.ones(1)), lambda: x + i:
+            with pytest.raises(TypeError, match="no double precision.*use float32"):
+                call()
+        print("ran")
+    """
+    hider = simulated.build("libno_float64.so", ["no_float64.cpp"]) / "libno_float64.so"
+    assert output_of(code, LD_PRELOAD=hider) == "ran"
