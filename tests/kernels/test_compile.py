@@ -70,7 +70,15 @@ def processes_naming(text):
     return found
 
 
-def test_ctrl_c_stops_the_compiler_and_leaves_nothing(compiler, tmp_path, monkeypatch):
+@pytest.fixture
+def ctrl_c():
+    """A shell's background job starts with SIGINT ignored."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
+def test_ctrl_c_stops_the_compiler_and_leaves_nothing(compiler, ctrl_c, tmp_path, monkeypatch):
     work, never = tmp_path / "work", tmp_path / "never.hpp"
     work.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(work))
@@ -80,7 +88,7 @@ def test_ctrl_c_stops_the_compiler_and_leaves_nothing(compiler, tmp_path, monkey
     def interrupt():
         with open(never, "w"):
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-            finished.wait()
+            finished.wait(60)
 
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
