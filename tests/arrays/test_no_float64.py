@@ -13,11 +13,13 @@ def test_a_device_without_double_precision(device):
 
         x, i = sk.linspace(1, 2, 99), sk.arange(99)
         assert x.dtype == sk.zeros(1).dtype == sk.asarray([0.5]).dtype == (i / 2).dtype == "float32"
+        names = "abs isnan exp sin atan sinh asinh mean var sum prod cumulative_sum".split()
         for z in x, x + 1j:
-            for name in "abs isnan exp sin asin sinh asinh mean var sum prod cumulative_sum".split():
-                expected = getattr(np, name)(sk.asnumpy(z))
+            host = sk.asnumpy(z)
+            for name in names:
+                expected = getattr(np, name)(host)
                 np.testing.assert_allclose(sk.asnumpy(getattr(sk, name)(z)), expected, rtol=1e-4)
-            np.testing.assert_allclose(sk.asnumpy(z**z / z), sk.asnumpy(z) ** sk.asnumpy(z - 1), 1e-5)
+            np.testing.assert_allclose(sk.asnumpy(z**z / z), host ** (host - 1), 1e-5)
         assert int(sk.sum(sk.hypot(x, x) * (x > 1) > 0)) == 98
         assert sk.sort(i.astype("float16"))[-1].item() == 98
 
