@@ -1,4 +1,5 @@
 #include "ops/matmul/gemm.hpp"
+#include "core/sharing.hpp"
 
 #include "blas/blas.hpp"
 #include "blas/column_major.hpp"
@@ -121,6 +122,7 @@ void multiply(const Array& a, const Array& b, const Array& c, Coefficient alpha,
     if (may_use_limbs) peel_limb_products(a, b, c, call);
     if (call.batch > 0) blas::gemm(device, call, backend);
   }
+  settle(device);
 }
 
 bool can_write_directly(const Array& out, const Array& a, const Array& b) {
