@@ -26,12 +26,6 @@ const NumPy& numpy() {
   return objects;
 }
 
-std::int64_t to_integer(nb::handle object) {
-  const Py_ssize_t value = PyNumber_AsSsize_t(object.ptr(), PyExc_ValueError);
-  if (value == -1 && PyErr_Occurred()) throw nb::python_error();
-  return value;
-}
-
 Scalar from_python_integer(nb::handle object) {
   int overflow;
   const long long value = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
@@ -58,11 +52,12 @@ DType to_dtype(nb::handle object) {
   for (int i = 0; i < kDTypeCount; ++i) {
     if (object.is(numpy().dtypes[i])) return static_cast<DType>(i);
   }
+  if (object.is_none()) throw TypeError("expected a dtype, not None");
   // By kind and size, which are the same for another byte order and for `long long`.
   const nb::object dtype = numpy().dtype(object);
   const char kind = nb::cast<const char*>(dtype.attr("kind"))[0];
   const int size = nb::cast<int>(dtype.attr("itemsize"));
-  for (int i = 0; i < kDTypeCount && !object.is_none(); ++i) {
+  for (int i = 0; i < kDTypeCount; ++i) {
     if (kind == "biufc"[static_cast<int>(kDTypes[i].kind)] && size == kDTypes[i].size) {
       return static_cast<DType>(i);
     }
@@ -72,6 +67,12 @@ DType to_dtype(nb::handle object) {
 }
 
 nb::handle from_dtype(DType dtype) { return numpy().dtypes[static_cast<int>(dtype)]; }
+
+std::int64_t to_integer(nb::handle object) {
+  const Py_ssize_t value = PyNumber_AsSsize_t(object.ptr(), PyExc_ValueError);
+  if (value == -1 && PyErr_Occurred()) throw nb::python_error();
+  return value;
+}
 
 Dims to_dims(nb::handle object) {
   if (PyLong_Check(object.ptr()) || !PySequence_Check(object.ptr()) ||
@@ -112,7 +113,9 @@ static nb::handle array_type() {
 }
 
 Array* as_array(nb::handle object) {
-  return object.type().is(array_type()) ? nb::inst_ptr<Array>(object) : nullptr;
+  if (!object.type().is(array_type())) return nullptr;
+  if (!nb::inst_ready(object)) throw TypeError("this Array was never given any memory");
+  return nb::inst_ptr<Array>(object);
 }
 
 nb::object from_array(Array&& array) {

@@ -7,6 +7,9 @@
 
 namespace sk {
 
+/// Anything with `__index__`. Throws ValueError past 64 bits.
+std::int64_t to_integer(nb::handle object);
+
 /// A Python or NumPy number.
 std::optional<Scalar> to_scalar(nb::handle object);
 

@@ -12,6 +12,8 @@ namespace {
 
 using namespace nb::literals;
 
+bool is_true(nb::handle object) { return static_cast<bool>(nb::bool_(object)); }
+
 /// The memory of a contiguous host array that has as many bytes as `array`.
 class HostBytes {
  public:
@@ -64,11 +66,11 @@ void bind_creation(nb::module_& module) {
         const DType type = dtype.is_none() ? default_real(device) : to_dtype(dtype);
         return from_array(empty(device, to_dims(shape), type, to_usm(usm)));
       },
-      nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
-  module.def("ramp", [](std::int64_t count, nb::handle start, nb::handle step, nb::handle dtype,
+      nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def("ramp", [](nb::handle count, nb::handle start, nb::handle step, nb::handle dtype,
                         Device& device, nb::handle usm) {
-    return ramp(device, count, require_scalar(start), require_scalar(step), to_dtype(dtype),
-                to_usm(usm));
+    return ramp(device, to_integer(count), require_scalar(start), require_scalar(step),
+                to_dtype(dtype), to_usm(usm));
   });
   module.def("to_dtype", to_dtype, nb::arg().none());
 }
@@ -122,7 +124,12 @@ void bind_views(nb::module_& module) {
   });
   module.def("reinterpret",
              [](const Array& x, nb::handle dtype) { return reinterpret(x, to_dtype(dtype)); });
-  module.def("normalize_axis", normalize_axis);
+  module.def(
+      "normalize_axis",
+      [](nb::handle axis, int ndim, const char* operation) {
+        return normalize_axis(to_integer(axis), ndim, operation);
+      },
+      nb::arg().none(), nb::arg(), nb::arg());
   module.def("normalize_axes", [](nb::handle axis, int ndim, const char* operation) {
     Dims axes = to_dims(axis);
     axis_set(axes, ndim, operation);
@@ -143,23 +150,25 @@ void bind_reductions(nb::module_& module) {
       .value("argmin", Reduction::argmin);
   module.def(
       "reduce",
-      [](Reduction reduction, nb::handle operand, nb::handle axis, bool keepdims) {
+      [](Reduction reduction, nb::handle operand, nb::handle axis, nb::handle keepdims) {
         const Array* const x = as_array(operand);
         if (!x) return operand.attr("_reduce")(reduction, axis, keepdims);
         return from_array(
-            reduce(reduction, *x, to_axes(axis, x->ndim(), name_of(reduction)), keepdims));
+            reduce(reduction, *x, to_axes(axis, x->ndim(), name_of(reduction)), is_true(keepdims)));
       },
       nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def(
       "divided_sum",
-      [](const Array& x, nb::handle axis, bool keepdims, Index divisor) {
-        return reduce(Reduction::sum, x, to_axes(axis, x.ndim(), "mean"), keepdims, divisor);
+      [](const Array& x, nb::handle axis, nb::handle keepdims, Index divisor) {
+        return reduce(Reduction::sum, x, to_axes(axis, x.ndim(), "mean"), is_true(keepdims),
+                      divisor);
       },
       nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def(
       "squared_deviation",
-      [](const Array& x, const Array& centre, nb::handle axis, bool keepdims, Index divisor) {
-        return squared_deviation(x, centre, to_axes(axis, x.ndim(), "var"), keepdims, divisor);
+      [](const Array& x, const Array& centre, nb::handle axis, nb::handle keepdims, Index divisor) {
+        return squared_deviation(x, centre, to_axes(axis, x.ndim(), "var"), is_true(keepdims),
+                                 divisor);
       },
       nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def("scan", [](const Array& x, std::int64_t axis, bool product) {

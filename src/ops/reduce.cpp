@@ -21,7 +21,7 @@ Index power_of_two_from(Index n) { return std::bit_ceil<std::uint64_t>(n); }
 /// and becomes the width of the wrapped rows.
 Fold choose_for_gpu(const DeviceInfo& device, Index planes, Index length, Index& inner, int width,
                     bool wrapped) {
-  const Index enough_items = Index{device.compute_units} * 8192;
+  const Index enough_items = Index{device.compute_units} * 4096;
   Fold fold{.wrapped = wrapped};
   if (wrapped) {
     const Index chunks = power_of_two_from(ceil_div(length, width));
@@ -32,7 +32,7 @@ Fold choose_for_gpu(const DeviceInfo& device, Index planes, Index length, Index&
     inner = std::min<Index>(length, fold.lanes * width);
     length /= inner;
   } else {
-    fold.lanes = std::min<Index>(power_of_two_from(ceil_div(inner, width)), 32);
+    fold.lanes = std::min<Index>(power_of_two_from(ceil_div(inner, width)), 64);
     fold.depth = std::min<Index>(kGroupSize / fold.lanes, power_of_two_from(ceil_div(length, 16)));
   }
   const Index items = planes * round_up(ceil_div(inner, width), fold.lanes) * fold.depth;
@@ -44,7 +44,7 @@ Fold choose_for_gpu(const DeviceInfo& device, Index planes, Index length, Index&
 /// A work-item folds a column alone, and short segments keep the streams few enough to prefetch.
 Fold choose_for_spirv(Index length, Index& inner, bool wrapped) {
   if (wrapped) {
-    inner = std::min<Index>(length, length >= 16384 ? 1024 : length >= 512 ? 32 : 16);
+    inner = std::min<Index>(length, 16);  // one cache line of floats, so reads run in order
     length /= inner;
   }
   const Index segment = std::clamp<Index>(16384 / inner, 16, 1024);

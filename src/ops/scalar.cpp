@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <iomanip>
 #include <sycl_kernels/detail/types.hpp>
 
 namespace sk {
@@ -26,7 +27,9 @@ Encoded encode(const Scalar& scalar, DType type) {
     throw TypeError("cannot store the complex number ", scalar.value, " as ", type);
   }
   if (is_integer(type) && !scalar.fits(type)) {
-    throw OverflowError("the number ", scalar.value.real(), " is out of range for ", type);
+    const long double number = scalar.integer ? (long double)*scalar.integer : scalar.value.real();
+    throw OverflowError("the number ", std::setprecision(20), number, " is out of range for ",
+                        type);
   }
   Encoded bytes{};
   dispatch_dtype(type, [&]<DType known>() {

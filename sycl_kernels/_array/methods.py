@@ -16,6 +16,7 @@ from sycl_kernels._array import (
     manipulation,
     numpy_protocols,
     printing,
+    products,
     searching,
     statistics,
     storage,
@@ -80,6 +81,24 @@ def _cumprod(x: Array, axis: int | None = None, dtype: DTypeLike | None = None) 
     return statistics.cumulative_prod(_ravel(x) if axis is None else x, axis=axis, dtype=dtype)
 
 
+def _dot(x: Array, other: Array) -> Array:
+    """NumPy's `dot`: the sum of products over the last axis and the other's second to last."""
+    other = _native.to_array(other, "dot")
+    if x.ndim == 0 or other.ndim == 0:
+        return x * other
+    return x @ other if other.ndim <= 2 else products.tensordot(x, other, axes=(-1, -2))
+
+
+def _round(x: Array, decimals: int = 0) -> Array:
+    """Rounded to so many decimal places, by scaling, as NumPy does."""
+    if decimals == 0 or (decimals > 0 and x.dtype.kind not in "fc"):
+        return functions.round(x)
+    scale = 10.0 ** abs(decimals)
+    if decimals > 0:
+        return functions.round(x * scale) / scale
+    return (functions.round(x / scale) * scale).astype(x.dtype, copy=False)
+
+
 def _fill(x: Array, value: complex) -> None:
     """Sets every element."""
     x[...] = value
@@ -99,7 +118,7 @@ def install() -> None:
     borrowed = {
         creation: "astype to_device",
         elementwise: "clip",
-        functions: "conj round",
+        functions: "conj",
         indexing: "nonzero take",
         manipulation: "repeat squeeze",
         searching: "argmax argmin argsort",
@@ -109,7 +128,7 @@ def install() -> None:
         for name in names.split():
             setattr(Array, name, getattr(module, name))
     own = (_copy, _cumprod, _cumsum, _fill, _flatten, _ravel, _reshape, _swapaxes, _tolist)
-    for method in (*own, _transpose, _view):
+    for method in (*own, _dot, _round, _transpose, _view):
         setattr(Array, method.__name__[1:], method)
     special = {
         "__array__": numpy_protocols.to_numpy,

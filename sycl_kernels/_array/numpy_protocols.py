@@ -23,7 +23,7 @@ _RENAMED = {
     "right_shift": "bitwise_right_shift",
     "rint": "round",
 }
-_METHODS = {"copy", "cumprod", "cumsum", "ravel", "swapaxes", "transpose"}
+_METHODS = {"copy", "cumprod", "cumsum", "ravel", "round", "swapaxes", "transpose"}
 _ATTRIBUTES = {"ndim", "shape"}
 _LIKE = {"empty_like", "full_like", "ones_like", "zeros_like"}
 
@@ -76,6 +76,8 @@ def _accepts(function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) ->
         inspect.signature(function).bind(*args, **kwargs)
     except TypeError:
         return False
+    except ValueError:  # a native function, whose signature Python 3.11 cannot read
+        return kwargs.keys() <= {"out"}
     return True
 
 

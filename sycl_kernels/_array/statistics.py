@@ -107,6 +107,8 @@ def _as_inexact(x: Array, dtype: DTypeLike | None, operation: str) -> Array:
     x = to_array(x, operation)
     if dtype is None and x.dtype.kind in "fc":
         return x
+    if dtype is not None and _native.to_dtype(dtype).kind not in "fc":
+        raise TypeError(f"{operation}: dtype must be a floating-point type, not {dtype}")
     return astype(x, dtypes.default_real(x.device) if dtype is None else dtype, copy=False)
 
 
@@ -150,6 +152,12 @@ def _wide_variance(x: Array, axis: Axes | None, correction: float, keepdims: boo
     return squares if divisor else squares / (freedom if freedom > 0 else math.nan)
 
 
+def _correction(correction: float, ddof: float) -> float:
+    if correction and ddof:
+        raise ValueError(f"give correction or ddof, not both {correction} and {ddof}")
+    return correction or ddof
+
+
 def var(
     x: Array,
     /,
@@ -162,7 +170,7 @@ def var(
 ) -> Array:
     """The variance, over `n - correction`. `ddof` is NumPy's name for the correction."""
     x = _as_inexact(x, None, "var")
-    variance = _wide_variance(x, axis, correction or ddof, keepdims)
+    variance = _wide_variance(x, axis, _correction(correction, ddof), keepdims)
     return deliver(_narrowed(variance, x, None), out, "var")
 
 
@@ -178,7 +186,7 @@ def std(
 ) -> Array:
     """The square root of `var`."""
     x = _as_inexact(x, None, "std")
-    deviation = functions.sqrt(_wide_variance(x, axis, correction or ddof, keepdims))
+    deviation = functions.sqrt(_wide_variance(x, axis, _correction(correction, ddof), keepdims))
     return deliver(_narrowed(deviation, x, None), out, "std")
 
 

@@ -41,6 +41,7 @@ def headline_cases(device: "sk.Device", scale: float = 1.0) -> Iterator[Case]:
     yield Case("x + y, 1024", "x + y", small)
     yield Case("float(sum(x)), 1024", "float(xp.sum(x))", small)
     yield Case(f"x + y, {size}", "x + y", two)
+    yield Case(f"x + x, {size}", "x + x", one)
     yield Case(f"exp(x), {size}", "xp.exp(x)", one)
     for axis in (None, 0, 1):
         yield Case(f"sum(x, axis={axis}), {size}", f"xp.sum(x, axis={axis})", one)

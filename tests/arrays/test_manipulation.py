@@ -41,6 +41,10 @@ xp.unstack(x, axis=1)[2]
 x.swapaxes(0, -1).ravel()
 x[:1].squeeze().flatten()
 x.view("uint8")
+x.round(2)
+(x * 999).astype("int32").round(-2)
+(x > 0).astype("int64").dot((x < 0).astype("int64").swapaxes(1, 2))
+x.max(axis=1, keepdims=1)
 xp.arange(5)
 xp.arange(10, -7, -3, dtype="int8")
 xp.arange(2**62, 2**62 + 3)
@@ -114,6 +118,10 @@ def test_contractions():
         ("sk.zeros(2, dtype='U3')", TypeError),
         ("sk.zeros(2, usm_type='pinned')", ValueError),
         ("sk.Array()", TypeError),
+        ("object.__new__(sk.Array)[0]", TypeError),
+        ("sk.arange(2**63)", ValueError),
+        ("x.mean(dtype='int32')", TypeError),
+        ("x.var(correction=1, ddof=2)", ValueError),
     ],
 )
 def test_refused(expression, error):

@@ -1,7 +1,7 @@
 """What SYCL settles once in a process: its list of devices, and whether it has been forked."""
 
 import pytest
-from processes import output_of, python
+from processes import output_of, python, require_standalone_dpctl
 
 FORKS = """
 import multiprocessing, sys, warnings
@@ -53,6 +53,7 @@ def test_import_touches_no_device():
 
 
 def test_listing_devices_before_our_import_works_or_says_to_import_us_first(cpu):
+    require_standalone_dpctl()
     code = """
         import dpctl
         dpctl.get_devices()

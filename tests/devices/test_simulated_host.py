@@ -2,7 +2,7 @@
 
 import pytest
 import simulated
-from processes import command_json, output_of
+from processes import command_json, output_of, require_standalone_dpctl
 from simulated import on_each_driver
 
 WITH_CPU = "cuda:*;opencl:cpu"
@@ -110,6 +110,7 @@ def test_a_driver_with_no_gpu_is_told_apart_from_no_driver():
 
 
 def test_listing_devices_before_our_import_hides_the_gpu_and_the_error_says_so():
+    require_standalone_dpctl()
     code = """
         import dpctl
         dpctl.get_devices()

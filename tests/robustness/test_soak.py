@@ -11,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from numpy.testing import assert_array_equal
 
 import sycl_kernels as sk
 
@@ -53,10 +52,11 @@ def work(device, seed, count):
             shape = random.integers(1, 400 if random.random() < 0.02 else 40, 2)
             hosts = random.integers(-8, 9, (2, *shape)).astype(random.choice(["f4", "i4"]))
             chosen = [MIX[index] for index in random.integers(len(MIX), size=10)]
-            # The inputs are dropped while the work on them may still be queued.
-            results = [operation(sk, *map(sk.asarray, hosts)) for operation in chosen]
+            x, y = map(sk.asarray, hosts)
+            results = [operation(sk, x, y) for operation in chosen]
+            del x, y  # while the work on them may still be queued
             for operation, result in zip(chosen, results, strict=True):
-                assert_array_equal(sk.asnumpy(result), operation(np, *hosts))
+                assert np.array_equal(sk.asnumpy(result), operation(np, *hosts))
             count -= len(chosen)
 
 

@@ -7,6 +7,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+import pytest
+
 import sycl_kernels
 
 
@@ -31,6 +33,11 @@ def output_of(code, **changes):
     done = python("-c", textwrap.dedent(code), **changes)
     assert done.returncode == 0, f"exit status {done.returncode}\n{done.stdout}\n{done.stderr}"
     return done.stdout.strip()
+
+
+def require_standalone_dpctl():
+    if python("-c", "import dpctl").returncode != 0:
+        pytest.skip("an offline bundle's dpctl imports only after sycl_kernels")
 
 
 def command_json(*arguments, **changes):

@@ -42,41 +42,41 @@ struct Test : Extreme<std::uint8_t> {
 };
 
 /// The first position of the largest key.
-template <class Key>
+template <class Key, class Place>
 struct BestPosition {
   struct Value {
     Key key;
-    Index position;
+    Place position;
   };
-  static Value identity() { return {0, INT64_MAX}; }
+  static Value identity() { return {0, std::numeric_limits<Place>::max()}; }
   static Value combine(Value a, Value b) {
     const bool keep = (a.key > b.key) | ((a.key == b.key) & (a.position < b.position));
     return {keep ? a.key : b.key, keep ? a.position : b.position};
   }
   void store(const Fold& fold, Index at, Value best) const {
-    store_result(fold, at, best.position);
+    store_result<Index>(fold, at, best.position);
     if (fold.out_keys) global<std::uint64_t>(fold.out_keys)[at] = best.key;
   }
 };
 
-template <class Key>
-struct FindPosition : BestPosition<Key> {
+template <class Key, class Place>
+struct FindPosition : BestPosition<Key, Place> {
   static constexpr int kOperands = 1, kWidth = reduce_width(sizeof(Key));
   Ordering ordering;
 
   template <class Cursor>
   SK_INLINE auto terms(const Cursor& cursor, Index first, Index step) const {
     const auto bits = cursor.template load<Key>(0);
-    Pack<typename BestPosition<Key>::Value, Cursor::kWidth> values;
+    Pack<typename BestPosition<Key, Place>::Value, Cursor::kWidth> values;
 #pragma unroll
     for (int i = 0; i < Cursor::kWidth; ++i) {
-      values.at[i] = {ordering.key(bits.at[i]), first + i * step};
+      values.at[i] = {ordering.key(bits.at[i]), Place(first + i * step)};
     }
     return values;
   }
 };
 
-struct MergePositions : BestPosition<std::uint64_t> {
+struct MergePositions : BestPosition<std::uint64_t, Index> {
   static constexpr int kOperands = 2, kWidth = reduce_width(8);
   SK_INLINE auto terms(const auto& cursor, Index, Index) const {
     return each([](Index position, std::uint64_t key) { return Value{key, position}; },
@@ -103,8 +103,12 @@ void sk_reduce(sycl::queue& queue, const DeviceInfo& device, const Plan& plan, c
                               [&]<class Key>() { run(FindExtreme<Key>{{ordering}}); });
     case argmax:
     case argmin:
-      return dispatch_size<8>(size_of(operand_type),
-                              [&]<class Key>() { run(FindPosition<Key>{{}, ordering}); });
+      return dispatch_size<8>(size_of(operand_type), [&]<class Key>() {
+        // Narrow positions halve the work.
+        const Index length = fold.wrapped ? (plan.grid.rows + 1) * plan.grid.inner : plan.grid.rows;
+        if (length < INT32_MAX) return run(FindPosition<Key, std::int32_t>{{}, ordering});
+        run(FindPosition<Key, Index>{{}, ordering});
+      });
     case best_position:
       return run(MergePositions{});
     case squared_deviation:

@@ -50,12 +50,23 @@ template <class Key>
 struct RadixAlone {
   SortPass pass;
 
+  /// The digits are worked out a batch at a time, in a loop that can be vectorized.
+  SK_INLINE static void for_each_digit(const Tile<Key>& tile, auto visit) {
+    constexpr int kBatch = 512;
+    std::uint32_t digits[kBatch];
+    for (Index first = 0; first < tile.length; first += kBatch) {
+      const int count = std::min<Index>(kBatch, tile.length - first);
+      for (int i = 0; i < count; ++i) digits[i] = tile.digit(tile.keys[first + i]);
+      for (int i = 0; i < count; ++i) visit(first + i, digits[i]);
+    }
+  }
+
   [[sycl::reqd_work_group_size(1)]] void operator()(sycl::nd_item<1> item) const {
     const SortPass copy = pass;  // which the stores below cannot be taken to change
     const Tile<Key> tile(copy, item.get_group(0));
     Index next[kDigitValues] = {};
     if (copy.step != SortPass::scatter) {
-      for (Index i = 0; i < tile.length; ++i) ++next[tile.digit(tile.keys[i])];
+      for_each_digit(tile, [&](Index, int digit) { ++next[digit]; });
     }
     Index start = tile.row * copy.length;
     for (int digit = 0; digit < kDigitValues; ++digit) {
@@ -64,9 +75,7 @@ struct RadixAlone {
       start += std::exchange(next[digit], start);
     }
     if (copy.step == SortPass::count) return;
-    for (Index i = 0; i < tile.length; ++i) {
-      tile.move(tile.keys[i], i, next[tile.digit(tile.keys[i])]++);
-    }
+    for_each_digit(tile, [&](Index i, int digit) { tile.move(tile.keys[i], i, next[digit]++); });
   }
 };
 
