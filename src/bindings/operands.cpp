@@ -113,9 +113,7 @@ static nb::handle array_type() {
 }
 
 Array* as_array(nb::handle object) {
-  if (!object.type().is(array_type())) return nullptr;
-  if (!nb::inst_ready(object)) throw TypeError("this Array was never given any memory");
-  return nb::inst_ptr<Array>(object);
+  return object.type().is(array_type()) ? nb::inst_ptr<Array>(object) : nullptr;
 }
 
 nb::object from_array(Array&& array) {

@@ -47,7 +47,7 @@ def asarray(
 
 
 def _from_host(obj: object, dtype: DTypeLike | None, device: Device, usm_type: Usm) -> Array:
-    if isinstance(obj, np.ma.MaskedArray if type(obj).__module__.startswith("numpy.ma") else ()):
+    if isinstance(obj, np.ndarray) and hasattr(obj, "mask"):  # importing np.ma would be slow
         raise TypeError("asarray: a masked array would lose its mask; pass its .filled(value)")
     host = np.asarray(obj, None if dtype is None else _native.to_dtype(dtype))
     if dtype is None and host.dtype.kind in "fc" and not hasattr(obj, "dtype"):

@@ -2,18 +2,17 @@
 
 import functools
 import inspect
-import types
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import DTypeLike
 
 from sycl_kernels import _native, toolchain
 from sycl_kernels._array import dtypes as standard
 from sycl_kernels._devices import Device
 from sycl_kernels._fusion import kernel as kernels
-from sycl_kernels._fusion.program import ArrayOf, Program, trace_program
+from sycl_kernels._fusion.program import ArrayOf, trace_program
+from sycl_kernels._fusion.surroundings import Surroundings
 from sycl_kernels._fusion.tracing import Unfusable
 from sycl_kernels.kernels import Build, Module, choose_targets
 from sycl_kernels.kernels.module import why_not
@@ -28,15 +27,13 @@ class Fused:
         functools.update_wrapper(self, function)
         self._function = function
         self._name = getattr(function, "__name__", "function")
-        self._kernels: dict[bytes | None, kernels.Kernel] = {}
-        self._unfused: set[tuple[bytes, int]] = set()
-        self._watched: list[tuple[Callable[[], object], object]] = []
+        self._surroundings = Surroundings(function)
+        self._kernels: dict[bytes | None, kernels.Kernel | None] = {}
+        self._modules_loaded = 0
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        for read, value in self._watched:
-            if read() is not value:
-                self._kernels, self._unfused, self._watched = {}, set(), []
-        kernel = None if kwargs else self._kernels.get(_key_of(args))
+        is_plain = not kwargs and self._surroundings.are_surely_unchanged()
+        kernel = self._kernels.get(_key_of(args)) if is_plain else None
         result = kernel(args) if kernel else None
         return self._call_slowly(args, kwargs) if result is None else result
 
@@ -113,28 +110,25 @@ class Fused:
         return self._by_position(*args) if result is None else result
 
     def _kernel_for(self, args: tuple[Any, ...]) -> kernels.Kernel | None:
-        device, key = kernels.device_of(args, self._name), _key_of(args)
-        if key in self._kernels:
-            return self._kernels[key]
-        if key is None:
-            return None
-        # With no kernel to be had, trace once and look again only when a module has been loaded.
-        state = key, sum(map(len, kernels.loaded.values()))
-        if state in self._unfused:
-            return None
-        self._watched = list(_outer_values(self._function, set()))
+        # A module loaded since may hold a kernel that was missing.
+        loaded = kernels.count_loaded()
+        if loaded != self._modules_loaded or not self._surroundings.are_surely_unchanged():
+            self._kernels, self._modules_loaded = {}, loaded
+            self._surroundings = Surroundings(self._function)
+        known, key = self._kernels, _key_of(args)
+        if key not in known:
+            known[key] = self._trace(args, loaded)
+        return known[key]
+
+    def _trace(self, args: tuple[Any, ...], loaded: int) -> kernels.Kernel | None:
+        device = kernels.device_of(args, self._name)
+        real = standard.default_real(device)
         try:
-            real = standard.default_real(device)
             program = trace_program(self._by_position, kernels.described(args), real)
         except Unfusable:
-            module = None
-        else:
-            module = _find_module(program, device)
-        if module is None:
-            self._unfused.add(state)
             return None
-        self._kernels[key] = kernels.bind(module, program.calling)
-        return self._kernels[key]
+        module = _find_module(program.source, device, loaded)
+        return None if module is None else kernels.bind(module, program.calling)
 
 
 def fuse(function: Callable[..., Any]) -> Fused:
@@ -156,34 +150,12 @@ def _example(entry: Any) -> Any:
     return ArrayOf(_native.to_dtype(entry))
 
 
-def _find_module(program: Program, device: Device) -> Module | None:
-    for module in kernels.loaded.get(kernels.digest(program), ()):
+@functools.lru_cache(maxsize=256)
+def _find_module(source: str, device: Device, loaded: int) -> Module | None:
+    """`loaded` only dates the answer."""
+    for module in kernels.loaded.get(kernels.digest(source), ()):
         if not why_not(module.image.targets, device):
             return module
-    build = Build(program.source, choose_targets())
+    build = Build(source, choose_targets())
     image = build.image() if toolchain.has_toolchain(build.targets) else build.cached()
     return Module(image) if image and not why_not(image.targets, device) else None
-
-
-def _outer_values(function: Any, seen: set[int]) -> Iterator[tuple[Callable[[], object], object]]:
-    """The globals and closure cells that a trace may have read, each with its value now."""
-    function = function._function if isinstance(function, Fused) else function
-    if not isinstance(function, types.FunctionType) or id(function) in seen:
-        return
-    seen.add(id(function))
-    if (function.__module__ or "").startswith("sycl_kernels"):
-        return
-    names = _global_names(function.__code__) & function.__globals__.keys()
-    readers: list[Callable[[], object]] = [
-        *(functools.partial(function.__globals__.get, name) for name in names),
-        *(functools.partial(getattr, cell, "cell_contents") for cell in function.__closure__ or ()),
-    ]
-    for read in readers:
-        if not isinstance(value := read(), types.ModuleType | np.ufunc):
-            yield read, value
-            yield from _outer_values(value, seen)
-
-
-def _global_names(code: types.CodeType) -> set[str]:
-    inner = (item for item in code.co_consts if isinstance(item, types.CodeType))
-    return set(code.co_names).union(*map(_global_names, inner))

@@ -26,12 +26,21 @@ loaded: dict[str, list[Module]] = {}
 """The modules that were built ahead of time, by the digest of their source."""
 
 
-def digest(program: Program) -> str:
-    return hashlib.sha256(program.source.encode()).hexdigest()
+def count_loaded() -> int:
+    return sum(map(len, list(loaded.values())))
+
+
+def digest(source: str) -> str:
+    return hashlib.sha256(source.encode()).hexdigest()
 
 
 def labelled(image: Image, program: Program, name: str) -> Image:
-    label = {"format": FORMAT, "name": name, "digest": digest(program), "calling": program.calling}
+    label = {
+        "format": FORMAT,
+        "name": name,
+        "digest": digest(program.source),
+        "calling": program.calling,
+    }
     return image._replace(metadata={"fused": label})
 
 

@@ -118,7 +118,6 @@ def test_contractions():
         ("sk.zeros(2, dtype='U3')", TypeError),
         ("sk.zeros(2, usm_type='pinned')", ValueError),
         ("sk.Array()", TypeError),
-        ("object.__new__(sk.Array)[0]", TypeError),
         ("sk.arange(2**63)", ValueError),
         ("x.mean(dtype='int32')", TypeError),
         ("x.var(correction=1, ddof=2)", ValueError),

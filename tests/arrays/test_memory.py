@@ -39,6 +39,19 @@ def test_varied_sizes_keep_the_pool_bounded(device):
     assert used == cached == 0
 
 
+def test_scratch_memory_grows_no_faster_than_the_job(device):
+    code = """
+        import sycl_kernels as sk
+        sk.set_device({!r})
+        x = sk.arange({}) * 7919 % 1000
+        for function in sk.sort, sk.unique_all, sk.cumulative_sum, sk.var, sk.nonzero, sk.argmax:
+            function(x)
+        print(sk.memory.stats().peak)
+    """
+    usual, tenfold = (int(output_of(code.format(device.id, n))) for n in (200_000, 2_000_000))
+    assert tenfold <= 11 * usual
+
+
 def test_work_goes_on_after_an_impossible_size(device):
     with pytest.raises(MemoryError, match=f"{2**50} bytes on {device.id}.*{device.memory}"):
         sk.empty(2**50, "uint8")

@@ -1,6 +1,7 @@
 """Each kernel costs a compilation, so a few functions cover a lot each."""
 
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -116,6 +117,14 @@ def test_outputs_of_different_shapes_and_changed_closures():
     step = 2**70  # which only the separate operations can refuse
     with pytest.raises(OverflowError):
         function(x, x)
+
+
+def test_a_changed_attribute_is_seen():
+    settings = SimpleNamespace(step=1)
+    function, x = sk.fuse(lambda x, y: (x + settings.step, y * x)), sk.arange(3)
+    assert function(x, x)[0].tolist() == [1, 2, 3]
+    settings.step = 2
+    assert function(x, x)[0].tolist() == [2, 3, 4]
 
 
 def in_place(x):
