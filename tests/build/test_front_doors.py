@@ -35,6 +35,7 @@ def test_cmake_refuses_a_wrong_target(tmp_path, project, option, message):
 
 def test_setup_py_passes_its_target_to_cmake(tmp_path):
     pytest.importorskip("scikit_build_core")
+    pytest.importorskip("rattler")
     command = [sys.executable, "setup.py", "build", "--build-base", tmp_path, "--target=cuda,metal"]
     assert "unknown back end 'metal'" in failure_of(*command)
 

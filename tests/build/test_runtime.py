@@ -28,7 +28,8 @@ def test_the_cpu_computes_in_an_empty_environment_with_imports_in_any_order(firs
     pytest.importorskip(first)
     if first == "dpctl" and Path(sys.prefix, "lib") != RUNTIME:
         pytest.skip("outside an environment of its own, dpctl needs us to find the runtime")
-    assert output_of(f"import {first}\n{COMPUTE}", **EMPTY, ONEAPI_DEVICE_SELECTOR="*:cpu") == "10"
+    settings = {**EMPTY, "ONEAPI_DEVICE_SELECTOR": "*:cpu"}
+    assert output_of(f"import {first}\n{COMPUTE}", **settings) == "10"
 
 
 @pytest.mark.skipif(not DRIVER, reason="the CPU device is not installed from its wheel")

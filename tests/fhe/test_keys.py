@@ -70,8 +70,7 @@ def test_inputs_in_any_layout(routes, lwes, words, disguise):
 def test_dpnp_inputs(device, lwes, words):
     if device.backend in ("cuda", "hip"):
         pytest.skip("dpnp has no code for this device")
-    import dpnp
-
+    dpnp = pytest.importorskip("dpnp")
     place = device.sycl_device
     key = sk.fhe.PackingKey(dpnp.asarray(words, device=place), base_log=4)
     result = pack(dpnp.asarray(lwes, device=place), key)
