@@ -72,6 +72,19 @@ def test_extremes_of_every_type(dtype):
             assert_same(getattr(x, name)(axis), getattr(host, name)(axis))
 
 
+@pytest.mark.parametrize("shape", [(600_001,), (4, 70, 2048), (200, 3001)], ids=str)
+def test_positions_in_large_arrays(shape):
+    ties = np.round(random(shape)).clip(-3, 3)
+    late, with_nans = ties.copy(), ties.copy()
+    late[..., -2:] = 9, -9
+    with_nans[..., 1500::411] = np.nan
+    for host in ties, late, with_nans, np.zeros(shape, "int8"):
+        for name in ("argmax", "argmin"):
+            for options in {}, {"keepdims": True}, {"axis": -1}, {"axis": -1, "keepdims": True}:
+                found = getattr(sk, name)(sk.asarray(host), **options)
+                assert_same(found, getattr(np, name)(host, **options))
+
+
 @pytest.mark.parametrize("dtype", [*REALS, "complex64", "int16"])
 def test_mean_and_spread(dtype):
     host = random((300, 1100), dtype) + (100 if dtype == "float32" else 0)
