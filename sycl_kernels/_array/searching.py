@@ -15,7 +15,7 @@ from sycl_kernels._native import Array, Reduction, normalize_axis, to_array
 
 __all__ = ["argmax", "argmin", "argsort", "searchsorted", "sort"]
 
-_LARGE, _LONG = 2**19, 2048
+_LARGE, _LONG = 2**19, 2**14
 
 
 def _position(find: Reduction, x: Array, axis: int | None, keepdims: bool) -> Array:

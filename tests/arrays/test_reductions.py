@@ -72,7 +72,7 @@ def test_extremes_of_every_type(dtype):
             assert_same(getattr(x, name)(axis), getattr(host, name)(axis))
 
 
-@pytest.mark.parametrize("shape", [(600_001,), (4, 70, 2048), (200, 3001)], ids=str)
+@pytest.mark.parametrize("shape", [(600_001,), (4, 9, 2**14), (20, 30_001)], ids=str)
 def test_positions_in_large_arrays(shape):
     ties = np.round(random(shape)).clip(-3, 3)
     late, with_nans = ties.copy(), ties.copy()
