@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
     try:
         report = args.run(args)
-    except (Error, ValueError, OSError) as error:
+    except (Error, ValueError, OSError, ArithmeticError, MemoryError) as error:
         if args.json:
             print(json.dumps({"error": str(error)}))
         print(f"sycl-kernels {args.command}: {error}", file=sys.stderr)
