@@ -1,5 +1,6 @@
 """`python setup.py build --target=cuda` and pip both come through here to CMakeLists.txt."""
 
+import atexit
 import json
 import shlex
 import shutil
@@ -11,12 +12,20 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 
 
-def require_build_tools():
+def check_requirements():
     """Without scikit-build-core, setuptools would build nothing and report success."""
-    requirements = tomllib.loads((ROOT / "pyproject.toml").read_text())["build-system"]["requires"]
-    if missing := [requirement for requirement in requirements if not is_met(requirement)]:
-        command = shlex.join([sys.executable, "-m", "pip", "install", *missing])
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    project, to_build = settings["project"], settings["build-system"]["requires"]
+    extras = project["optional-dependencies"]
+    # A build in place is made to be tested, so one command installs all that pytest needs too.
+    to_test = [*project["dependencies"], *extras["test"], *extras["dask"], *extras["charts"]]
+    wanted = dict.fromkeys(text for text in to_build + to_test if project["name"] not in text)
+    missing = [text for text in wanted if not is_met(text)]
+    command = shlex.join([sys.executable, "-m", "pip", "install", *missing])
+    if set(missing) & set(to_build):
         sys.exit(f"The build needs more packages. Install them with:\n\n    {command}\n")
+    if missing and "--quiet" not in sys.argv:
+        atexit.register(print, f"\nTo run and test this build, first:\n\n    {command}\n")
 
 
 def is_met(text):
@@ -31,7 +40,7 @@ def is_met(text):
 
 # A build front end, such as pip, has seen to the requirements itself.
 if not any(name.endswith(".build_meta") for name in sys.modules):
-    require_build_tools()
+    check_requirements()
 
 from setuptools import setup  # noqa: E402
 from setuptools.command.bdist_wheel import bdist_wheel  # noqa: E402

@@ -42,5 +42,5 @@ def test_setup_py_passes_its_target_to_cmake(tmp_path):
 
 def test_setup_py_without_its_requirements_gives_the_install_command():
     message = failure_of(sys.executable, "-S", "setup.py", "build", PYTHONPATH=None)
-    assert "-m pip install" in message
+    assert "-m pip install" in message and "dpctl" in message and "pytest" in message
     assert "scikit-build-core" in message
