@@ -48,8 +48,10 @@ def _axes_taken(item: object) -> int:
 def _index_by_mask(view: Array, axis: int, mask: Array) -> tuple[Array, tuple[Array, ...]]:
     """The view, with the mask's axes merged where its strides allow, and their indices."""
     before, covered = view.shape[:axis], view.shape[axis : axis + mask.ndim]
-    if mask.shape != covered:
+    if any(own not in (0, extent) for own, extent in zip(mask.shape, covered, strict=True)):
         raise IndexError(f"a mask of shape {mask.shape} does not fit axes of shape {covered}")
+    if mask.size == 0:  # which the standard lets stand for an axis of any extent
+        view = view[(*map(slice, before), *map(slice, mask.shape))]
     try:
         merged = _native.reshape(view, (*before, mask.size, *view.shape[axis + mask.ndim :]), False)
     except ValueError:

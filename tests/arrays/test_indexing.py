@@ -76,6 +76,12 @@ def test_large_selections(dtype):
         check_get_and_set(x, host, key, on_device(key))
 
 
+def test_an_empty_mask_fits_any_axis():
+    x = sk.ones((4, 5, 6))
+    assert x[sk.zeros(0, "bool")].shape == (0, 5, 6)
+    assert x[:, sk.zeros((5, 0), "bool")].shape == (4, 0)
+
+
 def test_assignment_reads_before_it_writes():
     x, host = both(50_000, "int32")
     order = np.random.default_rng(0).permutation(host.size)
