@@ -5,13 +5,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import sycl_kernels as sk
+from sycl_kernels.cli.arguments import add_devices, chosen_devices
 from sycl_kernels.cli.report import Report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "devices", nargs="*", metavar="device", help="such as cuda:0 (default: all usable)"
-    )
+    add_devices(parser)
     parser.add_argument(
         "--only", default="", metavar="TEXT", help="the cases with TEXT in their name"
     )
@@ -40,9 +39,8 @@ def run(args: argparse.Namespace) -> Report:
             f"--chart takes a .png or .svg file in an existing folder, not {args.chart}"
         )
 
-    usable = [device for device in sk.devices() if device.usable]
     results = {}
-    for device in list(map(sk.Device, args.devices)) or usable or [sk.current_device()]:
+    for device in chosen_devices(args):
         cases = [
             c for c in headline_cases(device, args.scale) if args.only.lower() in c.name.lower()
         ]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import sycl_kernels as sk
+from sycl_kernels.cli.arguments import add_devices, chosen_devices
 from sycl_kernels.cli.report import Report, table
 
 _REPEATS = 7
@@ -25,14 +26,11 @@ class Check(NamedTuple):
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "devices", nargs="*", metavar="device", help="such as cuda:0 (default: all usable)"
-    )
+    add_devices(parser)
 
 
 def run(args: argparse.Namespace) -> Report:
-    usable = [device for device in sk.devices() if device.usable]
-    chosen = list(map(sk.Device, args.devices)) or usable or [sk.current_device()]
+    chosen = chosen_devices(args)
     results = [result for device in chosen for result in _test(device)]
     rows = [
         (r["device"], r["check"], "ok", f"{r['seconds'] * 1e3:.3f} ms", r["rate"])
