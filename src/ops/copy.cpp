@@ -60,8 +60,6 @@ void fill(const Array& target, const Scalar& value) {
   move(Source(value, target.dtype), target);
 }
 
-void fill_zero(const Array& target) { fill(target, Scalar::of(0)); }
-
 Array ramp(Device& device, std::int64_t count, const Scalar& start, const Scalar& step, DType dtype,
            Usm usm) {
   const bool whole = start.integer && step.integer;

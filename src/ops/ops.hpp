@@ -9,7 +9,6 @@ namespace sk {
 
 /// Broadcasts and converts `source` into `target`, as if it were read whole first.
 void assign(const Array& target, const Array& source);
-void fill_zero(const Array& target);
 /// A new C-contiguous array.
 Array copy(const Array& x, DType dtype);
 /// `x` itself if it has that type.
