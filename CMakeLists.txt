@@ -34,7 +34,7 @@ set(SK_PACKAGE_DIR "${PROJECT_BINARY_DIR}/package")
 include(cmake/Library.cmake)
 sk_find_folder(SK_MKL_INCLUDE_DIR mkl-include mkl_cblas.h)
 
-foreach(folder core adapter blas ops bindings)
+foreach(folder adapter core libraries ops integer fhe bindings)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -9,9 +9,9 @@ from contextlib import nullcontext
 from tqdm import tqdm
 
 import sycl_kernels as sk
-from sycl_kernels._bench.libraries import libraries_for
-from sycl_kernels._bench.measure import Case, measure, random
-from sycl_kernels._bench.output import as_table
+from sycl_kernels.cli.bench.libraries import libraries_for
+from sycl_kernels.cli.bench.measure import Case, measure, random
+from sycl_kernels.cli.bench.output import as_table
 
 
 def product(left, right, dtype="float32", expression="a @ b"):

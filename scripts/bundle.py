@@ -48,10 +48,10 @@ UNUSED = ("dpctl/tensor/", "dpctl/tests/")
 
 def own_files() -> Files:
     """The package's files. In a source tree, the native ones come from the latest build."""
-    from sycl_kernels.kernels.building import include_folder
+    from sycl_kernels._modules.building import include_folder
 
     folders = [
-        (Path(_runtime.__file__).parent, "sycl_kernels"),
+        (Path(_runtime.PACKAGE_FOLDER), "sycl_kernels"),
         (Path(_runtime.native_folder()), "sycl_kernels"),
         (include_folder(), "sycl_kernels/include"),
     ]

@@ -12,14 +12,14 @@ from sycl_kernels._runtime import build_info as build_info
 # Imported on first use, so that a program pays only for what it calls.
 _LAZY_MODULES = ("dask", "fhe", "kernels")
 _LAZY_NAMES = {
-    "DeviceGroup": "_devices.group",
+    "DeviceGroup": "_parallel.group",
     "compile": "kernels",
     "fuse": "_fusion",
     "load": "_fusion",
 }
 if TYPE_CHECKING:
     from sycl_kernels import fhe as fhe
-    from sycl_kernels._devices.group import DeviceGroup as DeviceGroup
+    from sycl_kernels._parallel.group import DeviceGroup as DeviceGroup
     from sycl_kernels._fusion import fuse as fuse
     from sycl_kernels._fusion import load as load
     from sycl_kernels.kernels import compile as compile

@@ -29,8 +29,8 @@ from sycl_kernels._devices import set_device as set_device
 from sycl_kernels._devices import synchronize as synchronize
 from sycl_kernels._devices import timer as timer
 from sycl_kernels._devices import use_device as use_device
-from sycl_kernels._exchange import from_dlpack as from_dlpack
-from sycl_kernels._exchange import to_dpnp as to_dpnp
+from sycl_kernels._array.exchange import from_dlpack as from_dlpack
+from sycl_kernels._array.exchange import to_dpnp as to_dpnp
 from sycl_kernels._native import Array as Array
 from sycl_kernels.blas import matmul as matmul
 

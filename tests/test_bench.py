@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from processes import command_json
 
-from sycl_kernels._bench.libraries import Library, libraries_for
-from sycl_kernels._bench.measure import Case, measure
+from sycl_kernels.cli.bench.libraries import Library, libraries_for
+from sycl_kernels.cli.bench.measure import Case, measure
 
 
 def test_the_command_compares_and_draws(device, tmp_path):

@@ -6,5 +6,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 sk_set_up_target(_native "." "$ORIGIN/lib")
 
-get_property(libraries GLOBAL PROPERTY SK_BINDINGS_LINK)
-target_link_libraries(_native PRIVATE sk_core sk_ops ${libraries})
+target_link_libraries(_native PRIVATE sk_core sk_ops sk_libraries)

@@ -1,4 +1,4 @@
-#include "blas/blas.hpp"
+#include "libraries/gemm.hpp"
 
 #include <nanobind/stl/string.h>
 

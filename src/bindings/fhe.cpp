@@ -1,7 +1,7 @@
 #include <nanobind/stl/optional.h>
 
 #include "bindings/bindings.hpp"
-#include "ops/exact/keyswitch.hpp"
+#include "fhe/keyswitch.hpp"
 
 namespace sk {
 namespace {

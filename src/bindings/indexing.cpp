@@ -1,6 +1,6 @@
 // Indexing by integers, slices, None and `...`. Index arrays are left to Python.
 #include "bindings/operands.hpp"
-#include "ops/copy.hpp"
+#include "ops/copy/copy.hpp"
 
 namespace sk {
 namespace {

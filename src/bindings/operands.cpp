@@ -39,7 +39,7 @@ Scalar from_python_integer(nb::handle object) {
 }
 
 nb::object adopt(nb::handle object) {
-  return python_function("sycl_kernels._exchange", "adopt")(object);
+  return python_function("sycl_kernels._array.exchange", "adopt")(object);
 }
 
 }  // namespace

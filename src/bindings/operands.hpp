@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bindings/bindings.hpp"
-#include "ops/elementwise.hpp"
-#include "ops/reduce.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/reduce/reduce.hpp"
 
 namespace sk {
 

@@ -3,9 +3,9 @@
 
 #include "bindings/operands.hpp"
 #include "core/transfer.hpp"
-#include "ops/copy.hpp"
-#include "ops/index.hpp"
-#include "ops/sort.hpp"
+#include "ops/copy/copy.hpp"
+#include "ops/index/index.hpp"
+#include "ops/sort/sort.hpp"
 
 namespace sk {
 namespace {

@@ -1,11 +1,12 @@
 sk_add_library(ops
-  SOURCES copy.cpp elementwise.cpp index.cpp plan.cpp reduce.cpp scalar.cpp scan.cpp sort.cpp
-  LINK sk_core)
+  SOURCES plan.cpp scalar.cpp copy/copy.cpp elementwise/elementwise.cpp index/index.cpp
+          matmul/batches.cpp matmul/gemm.cpp reduce/reduce.cpp scan/scan.cpp sort/sort.cpp
+  LINK sk_core sk_libraries)
 
 # A library for each file, since a link compiles all of its library's kernels again.
-foreach(family arithmetic comparison copy index reduce scan sort transcendental)
-  sk_add_library(${family} KERNELS SOURCES kernels/${family}.cpp)
+foreach(family copy index reduce scan sort)
+  sk_add_library(${family} KERNELS SOURCES ${family}/kernels.cpp)
 endforeach()
-
-add_subdirectory(matmul)
-add_subdirectory(exact)
+foreach(family arithmetic comparison transcendental)
+  sk_add_library(${family} KERNELS SOURCES elementwise/${family}.cpp)
+endforeach()

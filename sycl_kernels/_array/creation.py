@@ -11,7 +11,7 @@ from sycl_kernels import _native
 from sycl_kernels._array import dtypes
 from sycl_kernels._array.types import Shape, Usm
 from sycl_kernels._devices import Device, DeviceLike, resolve
-from sycl_kernels._exchange import adopt
+from sycl_kernels._array.exchange import adopt
 from sycl_kernels._native import Array, to_array
 
 __all__ = [

@@ -14,8 +14,8 @@ import dpctl
 
 from sycl_kernels import _native
 from sycl_kernels._devices import filters, missing, process
-from sycl_kernels._diagnosis import causes
-from sycl_kernels._diagnosis.problem import Problem
+from sycl_kernels._runtime import causes
+from sycl_kernels._runtime.problem import Problem
 from sycl_kernels._errors import DeviceError
 
 DeviceLike: TypeAlias = Union["Device", str, "dpctl.SyclDevice", "dpctl.SyclQueue"]

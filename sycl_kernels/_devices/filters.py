@@ -5,7 +5,7 @@ dpctl's own reader would choose a device that cannot compute, and does not say w
 
 from typing import NamedTuple
 
-from sycl_kernels._diagnosis import selector
+from sycl_kernels._runtime import selector
 from sycl_kernels._errors import DeviceError
 
 _KINDS = ("cpu", "gpu", "accelerator")

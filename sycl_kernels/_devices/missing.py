@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sycl_kernels._devices.filters import Filter
-from sycl_kernels._diagnosis import causes, selector
+from sycl_kernels._runtime import causes, selector
 from sycl_kernels._errors import DeviceError
 
 if TYPE_CHECKING:

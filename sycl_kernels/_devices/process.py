@@ -5,7 +5,7 @@ import os
 import dpctl
 from dpctl._sycl_device_factory import _cached_default_device
 
-from sycl_kernels._diagnosis import causes, selector
+from sycl_kernels._runtime import causes, selector
 from sycl_kernels._errors import DeviceError
 
 _started = False

@@ -13,8 +13,8 @@ from sycl_kernels._fusion.program import ENTRY, ArrayOf, Program, signature_of
 from sycl_kernels._fusion.tracing import compile_formula
 from sycl_kernels._native import Array, Reduction
 from sycl_kernels.kernels import Image, Module
-from sycl_kernels.kernels.image import StrPath
-from sycl_kernels.kernels.module import why_not
+from sycl_kernels._modules.image import StrPath
+from sycl_kernels._modules.module import why_not
 
 FORMAT = 1
 """Covers `Program.calling` and the structures of include/sycl_kernels/detail/layout.hpp."""

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike, NDArray
 from sycl_kernels._array import creation, elementwise, indexing, manipulation, searching, statistics
 from sycl_kernels._array.types import Axes, DType, Operand, Shape, Usm
 from sycl_kernels._devices import Device
-from sycl_kernels._exchange import dlpack
+from sycl_kernels._array.exchange import dlpack
 from sycl_kernels._native import blas as blas
 from sycl_kernels._native import fusion as fusion
 from sycl_kernels._native import modules as modules

@@ -2,7 +2,7 @@
 
 import argparse
 
-from sycl_kernels._diagnosis.checks import examine
+from sycl_kernels.cli.checks import examine
 from sycl_kernels.cli.report import Report
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from sycl_kernels._array.creation import asarray, asnumpy
 from sycl_kernels._devices import Device, DeviceLike
-from sycl_kernels._devices.group import DeviceGroup
+from sycl_kernels._parallel.group import DeviceGroup
 from sycl_kernels._native import fhe as native
 from sycl_kernels.fhe._arguments import as_integer
 

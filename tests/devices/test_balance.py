@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sycl_kernels._devices.balance import Balance, apportion
+from sycl_kernels._parallel.balance import Balance, apportion
 
 ROWS = 4096
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from processes import output_of
 
 import sycl_kernels as sk
-from sycl_kernels._diagnosis import causes, selector
+from sycl_kernels._runtime import causes, selector
 
 FIRST_USE = """
     import sycl_kernels as sk

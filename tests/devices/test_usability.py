@@ -5,7 +5,7 @@ import pytest
 import sycl_kernels as sk
 from sycl_kernels import _runtime
 from sycl_kernels._devices import device as device_module
-from sycl_kernels._diagnosis.causes import why_unusable
+from sycl_kernels._runtime.causes import why_unusable
 
 POCL = "Portable Computing Language"
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import sycl_kernels as sk
-from sycl_kernels._exchange import adopt
+from sycl_kernels._array.exchange import adopt
 
 DTYPES = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()  # noqa: SIM905
 VIEWS = {

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sycl_kernels.kernels import Build, Image, cache
+from sycl_kernels._modules import cache
+from sycl_kernels.kernels import Build, Image
 
 INTEL = {"INTEL": ""}
 

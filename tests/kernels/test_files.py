@@ -3,7 +3,7 @@ import simulated
 from processes import output_of
 
 import sycl_kernels as sk
-from sycl_kernels.kernels import image
+from sycl_kernels._modules import image
 from sycl_kernels.toolchain import pins
 
 

@@ -1,7 +1,7 @@
 // Turns stacks of matrices, with any number of batch axes, into as few BLAS calls as it can.
 #pragma once
 
-#include "blas/table.hpp"
+#include "libraries/blas.hpp"
 #include "core/array.hpp"
 
 namespace sk {

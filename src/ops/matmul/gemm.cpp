@@ -1,10 +1,10 @@
 #include "ops/matmul/gemm.hpp"
 #include "core/sharing.hpp"
 
-#include "blas/blas.hpp"
-#include "blas/column_major.hpp"
-#include "ops/elementwise.hpp"
-#include "ops/exact/exact.hpp"
+#include "libraries/gemm.hpp"
+#include "libraries/column_major.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "integer/matmul.hpp"
 #include "ops/matmul/batches.hpp"
 #include "ops/ops.hpp"
 

@@ -1,0 +1,1 @@
+target_sources(sk_ops PRIVATE keyswitch.cpp)

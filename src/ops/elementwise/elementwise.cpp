@@ -1,0 +1,194 @@
+#include "ops/elementwise/elementwise.hpp"
+
+#include <numeric>
+#include <utility>
+
+#include "core/library.hpp"
+#include "ops/copy/copy.hpp"
+#include "ops/entries.hpp"
+
+namespace sk {
+namespace {
+
+auto entry_for(Family family) {
+  using enum Family;
+  if (family == basic || family == arithmetic || family == division) {
+    return SK_ENTRY("arithmetic", sk_apply);
+  }
+  if (family < exponential) return SK_ENTRY("comparison", sk_apply);
+  return SK_ENTRY("transcendental", sk_apply);
+}
+
+/// Whether two integers have no common integer type, so that comparing them needs care.
+bool are_incomparable(std::span<const Input> pair, DType common) {
+  if (!is_integer(pair[0].dtype()) || !is_integer(pair[1].dtype())) return false;
+  return !is_integer(common) || std::ranges::any_of(pair, [&](const Input& input) {
+    return input.is_weak() && !input.scalar.fits(common);
+  });
+}
+
+/// Floats order such a pair rightly unless they tie, and then both lie past 2^53, where the low
+/// bits decide: their wrapped difference is small.
+Array compare_integers(Function function, std::span<const Input> pair) {
+  Array held[4];
+  Input rough[2], low_bits[2];
+  const DType real = default_real(Broadcast(pair, info_of(function).name).device());
+  for (int i = 0; i < 2; ++i) {
+    const Scalar& scalar = pair[i].scalar;
+    rough[i] = Scalar{real, true, {}, scalar.value};
+    low_bits[i] = Scalar::of(scalar.integer.value_or(0));
+    if (!pair[i].array) continue;
+    rough[i] = held[i] = cast(*pair[i].array, real);
+    low_bits[i] = held[2 + i] = cast(*pair[i].array, DType::int64);
+  }
+  const Array difference = apply(Function::subtract, low_bits);
+  return apply(Function::where,
+               {apply(Function::equal, rough), apply(function, {difference, Scalar::of(0)}),
+                apply(function, rough)});
+}
+
+}  // namespace
+
+void check_out(const Array& out, const Dims& shape, DType dtype, const char* operation) {
+  require_writable(out, operation);
+  if (out.shape != shape) {
+    throw ValueError(operation, ": the result has shape ", shape, " but its target ", out.shape);
+  }
+  const bool both_integers = kind_of(dtype) == Kind::unsigned_integer && is_integer(out.dtype);
+  const bool loses_sign = is_integer(dtype) && kind_of(out.dtype) == Kind::unsigned_integer;
+  if (!both_integers && (kind_of(dtype) > kind_of(out.dtype) || loses_sign)) {
+    throw TypeError(operation, ": cannot store a result of type ", dtype, " in an array of ",
+                    out.dtype, "; convert with astype");
+  }
+}
+
+DType result_type(std::span<const Input> inputs, DType default_real) {
+  DType type = DType::bool_;
+  for (const Input& input : inputs) {
+    if (!input.is_weak()) type = type == input.dtype() ? type : promote(type, input.dtype());
+  }
+  for (const Input& input : inputs) {
+    if (input.is_weak()) type = promote_weak(type, input.dtype(), default_real);
+  }
+  return type;
+}
+
+DType operand_type(Function function, std::span<const Input> inputs, DType default_real) {
+  const FunctionInfo& info = info_of(function);
+  const DType type = result_type(inputs.subspan(info.family == Family::selection), default_real);
+  if (info.takes(type)) return type;
+  if (!is_inexact(type) && !info.takes(DType::int64)) return default_real;
+  throw TypeError(info.name, " is not defined for ", type, "; convert with astype");
+}
+
+Broadcast::Broadcast(std::span<const Input> inputs, const char* operation) : inputs_(inputs) {
+  for (const Input& input : inputs) {
+    if (!input.array) continue;
+    if (!first_) {
+      first_ = input.array;
+      shape_ = first_->shape;
+    }
+    require_same_device(*first_, *input.array, operation);
+    if (input.array->shape != shape_)
+      shape_ = broadcast_shapes(shape_, input.array->shape, operation);
+  }
+  if (!first_) throw TypeError(operation, ": an operand must be an array; make one with asarray");
+}
+
+Array Broadcast::allocate(DType dtype) const {
+  Array result = empty(device(), shape_, dtype, first_->usm());
+  if (shape_.size() < 2) return result;
+  const Array* model = nullptr;
+  for (const Input& input : inputs_) {
+    if (!input.array || input.array->shape != shape_) continue;
+    if (input.array->is_contiguous()) return result;
+    if (!model && std::ranges::count(input.array->strides, 0) == 0) model = input.array;
+  }
+  if (!model) return result;
+  Dims order = shape_;
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](std::int64_t axis) { return std::abs(model->strides[axis]); });
+  std::int64_t stride = 1;
+  for (int i = order.size() - 1; i >= 0; stride *= shape_[order[i--]]) {
+    result.strides[order[i]] = stride;
+  }
+  return result;
+}
+
+Array apply(Function function, std::span<const Input> inputs, const Array* out) {
+  const FunctionInfo& info = info_of(function);
+  const Broadcast operands(inputs, info.name);
+  Device& device = operands.device();
+  const DType type = operand_type(function, inputs, default_real(device));
+  const DType result_dtype = info.result_for(type);
+  const Dims shape = out ? broadcast_shapes(operands.shape(), out->shape, info.name) : Dims();
+  if (out) {
+    for (const Input& input : inputs) {
+      if (input.array) require_same_device(*input.array, *out, info.name);
+    }
+    check_out(*out, shape, result_dtype, info.name);
+  }
+  const bool compares = info.family == Family::comparison &&
+                        (function < Function::logical_and || function > Function::logical_xor);
+  if (compares && are_incomparable(inputs, type)) {
+    const Array result = compare_integers(function, inputs);
+    if (out) assign(*out, result);
+    return out ? *out : result;
+  }
+  if (out && out->dtype != result_dtype) {
+    assign(*out, apply(function, inputs));
+    return *out;
+  }
+  if (function == Function::pow && is_integer(type) && !inputs[1].array &&
+      inputs[1].scalar.value.real() < 0) {
+    throw ValueError("pow: an integer has no negative power; convert to a float with astype");
+  }
+
+  Array result = out ? *out : operands.allocate(result_dtype);
+  std::optional<Array> copies[3];
+  Source sources[4];
+  DType loaded[3];
+  bool is_mixed = false;
+  for (int i = 0; i < info.arity; ++i) {
+    loaded[i] = i == 0 && info.family == Family::selection ? DType::bool_ : type;
+    const Array* x = inputs[i].array;
+    const bool is_readable =
+        x && (x->dtype == loaded[i] || converts_on_load(info.family, x->dtype, type));
+    if (x && (!is_readable || (out && would_clobber(*out, *x)))) {
+      copies[i] = Broadcast(inputs.subspan(i, 1), info.name).allocate(loaded[i]);
+      assign(*copies[i], *x);
+      x = &*copies[i];
+    }
+    sources[i] = x ? Source(*x) : Source(inputs[i].scalar, loaded[i]);
+    is_mixed |= x && std::exchange(loaded[i], x->dtype) != x->dtype;
+  }
+  sources[info.arity] = result;
+  map(std::span(sources, info.arity + 1), 1, [&](sycl::queue& queue, const Plan& plan) {
+    entry_for(info.family)(queue, device.info(), plan, function, type, is_mixed ? loaded : nullptr);
+  });
+  return result;
+}
+
+Array triangle(const Array& x, std::int64_t diagonal, bool lower) {
+  // The mask depends on column - row alone, so one line of it serves every row.
+  const Index rows = x.shape[x.ndim() - 2], columns = x.shape.back();
+  if (x.size() == 0) return copy(x, x.dtype);
+  const Array line = empty(x.device(), {rows + columns}, DType::bool_);
+  const Index cut = rows + std::clamp(diagonal, -rows, columns - lower) + lower;
+  fill(view(line, {cut}, {1}), Scalar::of(lower));
+  fill(view(line, {rows + columns - cut}, {1}, cut), Scalar::of(!lower));
+  Array result = empty(x.device(), x.shape, x.dtype, x.usm());
+  const Array mask = view(line, {rows, columns}, {-1, 1}, rows);
+  const Input inputs[] = {mask, x, Scalar{DType::bool_, true, 0}};
+  return apply(Function::where, inputs, &result);
+}
+
+Array store(const Array& result, const Array& out, const char* operation) {
+  require_same_device(result, out, operation);
+  check_out(out, result.shape, result.dtype, operation);
+  assign(out, result);
+  return out;
+}
+
+}  // namespace sk

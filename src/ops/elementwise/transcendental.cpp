@@ -1,0 +1,8 @@
+#include "ops/elementwise/family.hpp"
+
+void sk::sk_apply(sycl::queue& queue, const DeviceInfo& device, const Plan& plan, Function function,
+                  DType type, const DType* sources) {
+  using enum Family;
+  apply_in<exponential, circular, inverse_circular, hyperbolic, inverse_hyperbolic, polar>(
+      queue, device, plan, function, type, sources);
+}

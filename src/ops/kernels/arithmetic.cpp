@@ -1,7 +1,0 @@
-#include "ops/kernels/family.hpp"
-
-void sk::sk_apply(sycl::queue& queue, const DeviceInfo& device, const Plan& plan, Function function,
-                  DType type, const DType* sources) {
-  using enum Family;
-  apply_in<basic, arithmetic, division>(queue, device, plan, function, type, sources);
-}

@@ -1,1 +1,0 @@
-"""Timing an expression in this library and in its peers, for `bench` and benchmarks/."""

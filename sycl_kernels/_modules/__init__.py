@@ -1,0 +1,1 @@
+"""Compiled code: its files, its cache, and loading it into this process."""

@@ -1,0 +1,180 @@
+"""From a source to a module, through the cache."""
+
+import hashlib
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from sycl_kernels import _runtime, toolchain
+from sycl_kernels._devices import devices
+from sycl_kernels._errors import CompileError
+from sycl_kernels._modules import cache
+from sycl_kernels._modules.image import Image, StrPath
+from sycl_kernels._modules.module import Module, device_target
+from sycl_kernels._modules.source import read_source
+from sycl_kernels.toolchain import VENDORS, Targets, pins
+
+_MODULE_FLAGS = ("-shared", "-fvisibility=hidden", "-Wl,-z,defs,-Bsymbolic", "-s")
+_SETTINGS = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "ICPXCFG", *toolchain.SETTINGS)
+
+
+def compile(
+    source: StrPath,
+    *,
+    backends: str | Iterable[str] | None = None,
+    cuda_arch: str | None = None,
+    hip_arch: str | None = None,
+    defines: Mapping[str, object] | Iterable[str] = (),
+    include_dirs: StrPath | Iterable[StrPath] = (),
+    flags: str | Iterable[str] = (),
+    check_bounds: bool = False,
+) -> Module:
+    """Compiles SYCL C++, given as text or a path, and returns its exported functions.
+
+    The code is built for the visible devices, or for `backends` (such as "cuda,hip"). The compiler
+    is downloaded if there is none. With `check_bounds`, each call waits for its kernels, and an
+    index outside a Span or View raises IndexError.
+    """
+    options = compiler_options(defines, include_dirs, flags, check_bounds)
+    return Module(Build(source, choose_targets(backends, cuda_arch, hip_arch), options).image())
+
+
+def compiler_options(
+    defines: Mapping[str, object] | Iterable[str],
+    include_dirs: StrPath | Iterable[StrPath],
+    flags: str | Iterable[str],
+    check_bounds: bool,
+) -> list[str]:
+    if isinstance(defines, Mapping):
+        defines = [_definition(name, value) for name, value in defines.items()]
+    folders = [include_dirs] if isinstance(include_dirs, str | os.PathLike) else include_dirs
+    return [
+        *(f"-D{define}" for define in ([defines] if isinstance(defines, str) else defines)),
+        *(f"-I{Path(folder).expanduser().absolute()}" for folder in folders),
+        *(["-DSK_CHECK_BOUNDS"] if check_bounds else []),
+        *(shlex.split(flags) if isinstance(flags, str) else flags),
+    ]
+
+
+def _definition(name: str, value: object) -> str:
+    return name if value is None else f"{name}={int(value) if isinstance(value, bool) else value}"
+
+
+def choose_targets(
+    backends: str | Iterable[str] | None = None,
+    cuda_arch: str | None = None,
+    hip_arch: str | None = None,
+) -> Targets:
+    """The targets that `backends` names, or by default those of the visible devices."""
+    if backends is not None:
+        return toolchain.select_targets(backends, cuda_arch, hip_arch)
+    seen: dict[str, set[str]] = {}
+    for vendor, architecture in (device_target(d) for d in devices() if d.usable):
+        seen.setdefault(vendor, set()).add(architecture)
+    # Code for the GPU's own architecture spares the driver a compilation.
+    chosen = dict(_runtime.build_info()["architectures"])
+    for vendor, architectures in seen.items():
+        if len(architectures) == 1 and architectures <= set(VENDORS[vendor].architectures):
+            (chosen[vendor],) = architectures
+    return toolchain.select_targets(
+        seen, cuda_arch or chosen.get("NVIDIA"), hip_arch or chosen.get("AMD")
+    )
+
+
+class Build:
+    """One source, for one choice of targets and compiler options."""
+
+    def __init__(self, source: StrPath, targets: Targets, options: Sequence[str] = ()) -> None:
+        self.targets = targets
+        self._source = read_source(source)
+        self._options = [f"-I{include_folder()}", *_MODULE_FLAGS, *options]
+        if self._source.folder:
+            self._options.append(f"-iquote{self._source.folder}")
+        # Other options may hold relative paths.
+        portable = all(option.startswith(("-D", "-I/")) for option in options)
+        self._key = _key(self._source.text, targets, self._options, portable or os.getcwd())
+
+    def cached(self) -> Image | None:
+        """The result of an earlier build, if it is still right. This needs no compiler."""
+        return cache.find(self._key)
+
+    def image(self) -> Image:
+        """The result, from the cache or else from the compiler, which may be downloaded."""
+        return self.cached() or self._compile()
+
+    def _compile(self) -> Image:
+        try:
+            compiler = toolchain.find_compiler()
+            flags = [*compiler.host_flags, *toolchain.target_flags(self.targets)]
+        except toolchain.ToolchainError as error:
+            raise CompileError(f"cannot compile: {error}") from error
+        with tempfile.TemporaryDirectory(prefix="sycl-kernels-") as name:
+            folder = Path(name)
+            source, library, included = folder / "m.cpp", folder / "m.so", folder / "included"
+            source.write_text(self._source.text, encoding="utf-8", errors="surrogateescape")
+            flags += [
+                f"-DSK_MODULE_ID=0x{os.urandom(7).hex()}",
+                "-include",
+                "sycl_kernels/kernel.hpp",
+            ]
+            _run_compiler(
+                [str(compiler.path), *flags, str(source), *self._options, "-o", str(library)],
+                # Unlike -MD, this also lists the headers that only a device's pass includes.
+                {"TMPDIR": name, "CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": str(included)},
+            )
+            image = Image(library.read_bytes(), self.targets)
+            headers = _headers(included, ignored=(*compiler.own_folders, name))
+            # A header that changed during the build may not be the one that was compiled.
+            if all(os.stat(header).st_ctime <= source.stat().st_ctime for header in headers):
+                cache.store(self._key, image, headers)
+        return image
+
+
+def include_folder() -> Path:
+    """The folder that holds sycl_kernels/kernel.hpp, in the package or else in the source tree."""
+    package = Path(_runtime.PACKAGE_FOLDER)
+    return package / "include" if (package / "include").is_dir() else package.parent / "include"
+
+
+def _key(*request: object) -> str:
+    # The compiler is not run, so that the cache serves a machine that has none.
+    program = shutil.which(os.environ.get("SYCL_KERNELS_CXX") or "icpx")
+    compiler = program and (program, os.stat(program).st_mtime_ns)
+    packages = [component.packages for component in (pins.COMPILER, pins.CUDA, pins.ROCM)]
+    settings = [os.environ.get(name) for name in _SETTINGS]
+    parts = (request, compiler, packages, toolchain.HOST_FLAGS, toolchain.DEVICE_FLAGS, settings)
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def _run_compiler(command: list[str], settings: dict[str, str]) -> None:
+    # In a session of its own, so that all its passes can be stopped together.
+    with subprocess.Popen(
+        command,
+        env={**os.environ, **settings},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+    ) as process:
+        try:
+            output = process.communicate()[0].decode(errors="replace")
+        except BaseException:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise
+    messages = "".join(toolchain.without_noise(output.splitlines(keepends=True))).strip()
+    if process.returncode != 0:
+        raise CompileError(f"the kernel does not compile:\n{messages}")
+    if messages:
+        warnings.warn(f"the compiler says:\n{messages}", stacklevel=5)
+
+
+def _headers(listing: Path, ignored: tuple[str, ...]) -> list[str]:
+    # clang writes the paths as C strings, less the outer quotes.
+    lines = os.fsdecode(listing.read_bytes()).replace('\\"', '"').replace("\\\\", "\\").splitlines()
+    return sorted({os.path.abspath(line) for line in lines if not line.startswith(ignored)})

@@ -1,0 +1,1 @@
+"""Spreading one batch over several devices."""

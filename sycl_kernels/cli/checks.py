@@ -1,0 +1,167 @@
+"""The examination behind `sycl-kernels doctor`, from the build up to a kernel on each device."""
+
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import sycl_kernels as sk
+from sycl_kernels import _runtime
+from sycl_kernels._runtime import causes, selector
+from sycl_kernels._errors import Error
+
+Status = Literal["ok", "note", "problem"]
+
+_REINSTALL = "in the source folder, run pip install --force-reinstall ."
+_PCI_VENDORS = {"cuda": "0x10de", "hip": "0x1002", "level_zero": "0x8086"}
+_PCI_DISPLAY_CLASS = "0x03"
+_DRIVER_FILES = {"cuda": Path("/dev/nvidiactl"), "hip": Path("/dev/kfd")}
+
+
+class Finding(NamedTuple):
+    status: Status
+    area: str
+    subject: str
+    detail: str
+    fix: str | None = None
+
+
+def examine() -> Iterator[Finding]:
+    build = _build()
+    yield build
+    yield from _runtime_findings()
+    chosen = _selector()
+    yield chosen
+    if build.status == "ok" and sk._load_error is None:
+        yield from _drivers()
+        if chosen.status == "ok":
+            yield from _devices()
+
+
+def _build() -> Finding:
+    try:
+        info = _runtime.build_info()
+    except (OSError, ValueError) as error:
+        return Finding("problem", "build", "", f"no build was found: {error}", _REINSTALL)
+    architectures = info["architectures"]
+    backends = [f"{name} {architectures.get(name, '')}".strip() for name in info["backends"]]
+    detail = f"sycl-kernels {info['version']} for {', '.join(backends)}, by {info['compiler']}"
+    return Finding("ok", "build", "", detail)
+
+
+def _runtime_findings() -> Iterator[Finding]:
+    if sk._load_error is None:
+        yield Finding("ok", "runtime", "", ", ".join(_runtime.loaded_libraries("libsycl.so")))
+    else:
+        yield Finding("problem", "runtime", "", str(sk._load_error), _REINSTALL)
+    yield from _requirements()
+
+
+def _requirements() -> Iterator[Finding]:
+    """Compares what is installed with what we require: a newer dpnp brings another runtime."""
+    from packaging.requirements import Requirement
+
+    try:
+        requirements = map(Requirement, metadata.requires("sycl-kernels") or ())
+    except metadata.PackageNotFoundError:
+        return  # A source tree has no metadata.
+    for requirement in requirements:
+        # What is absent may be conda's, or left out of a bundle: the later checks will tell.
+        installed = next(iter(metadata.distributions(name=requirement.name)), None)
+        if requirement.marker or installed is None:
+            continue
+        if not requirement.specifier.contains(installed.version, prereleases=True):
+            detail = f"{installed.version} is installed, and we need {requirement.specifier}"
+            fix = f"pip install '{requirement}'"
+            yield Finding("problem", "runtime", requirement.name, detail, fix)
+
+
+def _selector() -> Finding:
+    chosen = selector.value()
+    if chosen is None:
+        return Finding("ok", "selector", "", f"{selector.VARIABLE} is not set")
+    if problem := selector.syntax_problem(chosen):
+        return Finding("problem", "selector", "", *problem)
+    return Finding("ok", "selector", "", f"{selector.VARIABLE}={chosen!r}")
+
+
+def _drivers() -> Iterator[Finding]:
+    for backend, driver in causes.DRIVERS.items():
+        status: Status = "problem" if _gpu_expected(backend) else "note"
+        if problem := causes.not_built(backend):
+            yield Finding(status, "adapter", backend, *problem)
+            continue
+        yield _adapter(backend)
+        if problem := causes.driver_problem(backend):
+            yield Finding(status, "driver", backend, *problem)
+        elif causes.our_adapter(backend):
+            yield Finding("ok", "driver", backend, f"the {driver.package} offers a GPU")
+
+
+def _adapter(backend: str) -> Finding:
+    name = f"libur_adapter_{backend}.so"
+    if ours := causes.our_adapter(backend):
+        return Finding("ok", "adapter", backend, ours)
+    if theirs := next(Path(_runtime.runtime_folder()).glob(f"{name}*"), None):
+        return Finding("ok", "adapter", backend, f"{theirs}, the runtime's own")
+    detail = f"{name}.0 is missing from {_runtime.library_folder()}"
+    return Finding("problem", "adapter", backend, detail, _REINSTALL)
+
+
+def _gpu_expected(backend: str) -> bool:
+    """Whether the user asks for this maker's GPU, or has one, with or without its driver."""
+    if selector.asks_for(backend) or (backend in _DRIVER_FILES and _DRIVER_FILES[backend].exists()):
+        return True
+    return any(
+        (card / "vendor").read_text().strip() == _PCI_VENDORS[backend]
+        and (card / "class").read_text().startswith(_PCI_DISPLAY_CLASS)
+        for card in Path("/sys/bus/pci/devices").glob("*")
+    )
+
+
+def _devices() -> Iterator[Finding]:
+    try:
+        visible = sk.devices()
+    except Error as error:
+        yield Finding("problem", "device", "", str(error))
+        return
+    for device in visible:
+        yield from _device(device)
+    yield from _absent_devices(visible)
+
+
+def _device(device: "sk.Device") -> Iterator[Finding]:
+    if device.problem:
+        cause, fix = device.problem
+        status: Status = "problem" if device.backend in causes.DRIVERS else "note"
+        yield Finding(status, "device", device.id, f"{device.name}: {cause}", fix)
+        return
+    try:
+        total = int(sk.sum(sk.arange(100, dtype=sk.int32, device=device)))
+    except (Error, MemoryError) as error:
+        fix = "see whether another program holds the device, or its driver needs an update"
+        yield Finding("problem", "device", device.id, f"{device.name}: {error}", fix)
+        return
+    if total != sum(range(100)):
+        detail = f"{device.name} summed 0 to 99 as {total}"
+        yield Finding("problem", "device", device.id, detail, "update the device's driver")
+        return
+    yield Finding("ok", "device", device.id, f"{device.name} ran a kernel")
+    yield Finding("ok", "blas", device.id, sk.blas.backend(device))
+    for problem in sk.blas.problems(device):
+        yield Finding(
+            "problem", "blas", device.id, f"{problem.backend}: {problem.cause}", problem.remedy
+        )
+
+
+def _absent_devices(visible: "tuple[sk.Device, ...]") -> Iterator[Finding]:
+    """Explains the devices that the machine has and SYCL does not show."""
+    expected = {("opencl", "cpu"): True, ("level_zero", "gpu"): _gpu_expected("level_zero")}
+    for backend in causes.DRIVERS:
+        # A missing driver or back end has been reported already.
+        expected[backend, "gpu"] = not (causes.not_built(backend) or causes.driver_problem(backend))
+    shown = causes.families_among(visible)
+    for (backend, kind), is_expected in expected.items():
+        if is_expected and (backend, kind) not in shown:
+            status: Status = "note" if selector.hides(backend, kind) else "problem"
+            yield Finding(status, "device", f"{backend}:{kind}", *causes.why_missing(backend, kind))
