@@ -12,7 +12,8 @@ class queue;
 
 namespace sk {
 
-/// Named after the code that the device runs: `intel` is any SPIR-V device, AMD's CPUs included.
+/// Whose toolchain built the code that the device runs, not who made the device: an AMD CPU is
+/// `intel`. Saved modules hold these values and the layout of DeviceInfo, so neither may change.
 enum class Vendor : std::uint8_t { intel, nvidia, amd };
 
 struct DeviceInfo {
@@ -24,6 +25,10 @@ struct DeviceInfo {
   int cuda_arch;  // 90 for sm_90; 0 on other vendors' devices
   std::int64_t local_memory;
   std::int64_t memory;
+
+  /// Whether kernels reach the device as SPIR-V, as on every CPU, rather than as NVIDIA's or AMD's
+  /// own code. A kernel takes another form there, and so another range.
+  constexpr bool runs_spirv() const { return vendor == Vendor::intel; }
 };
 
 }  // namespace sk

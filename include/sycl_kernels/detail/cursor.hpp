@@ -247,7 +247,7 @@ template <template <class, bool> class Kernel, class Body, class... Parts>
 void launch_plan(sycl::queue& queue, const DeviceInfo& device, const Plan& plan,
                  sycl::nd_range<3> range, const Parts&... parts) {
   const auto layout = plan.fixed<Body::kOperands>();
-  if (device.vendor == Vendor::intel && plan.dense && plan.grid.inner >= kDenseLanes) {
+  if (device.runs_spirv() && plan.dense && plan.grid.inner >= kDenseLanes) {
     launch(queue, range, InDenseLanes<Kernel<Body, true>>{{layout, parts...}});
   } else {
     launch(queue, range, Kernel<Body, false>{layout, parts...});

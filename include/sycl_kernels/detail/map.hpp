@@ -38,7 +38,7 @@ struct MapKernel {
 
 inline sycl::nd_range<3> map_range(const DeviceInfo& device, const Plan& plan, int width) {
   const Grid& grid = plan.grid;
-  if (device.vendor != Vendor::intel) {
+  if (!device.runs_spirv()) {
     const Index chunks = grid.planes * grid.rows * ceil_div(grid.inner, width);
     return {sycl::range<3>(1, 1, round_up(chunks, kGroupSize)), sycl::range<3>(1, 1, kGroupSize)};
   }

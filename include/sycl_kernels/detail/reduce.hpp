@@ -212,7 +212,7 @@ struct ReduceKernel {
 
 inline sycl::nd_range<3> reduce_range(const DeviceInfo& device, const Grid& grid, const Fold& fold,
                                       int width) {
-  if (device.vendor != Vendor::intel) {
+  if (!device.runs_spirv()) {
     const Index tiles = ceil_div(grid.inner, fold.lanes * width);
     const Index items = grid.planes * fold.segments * tiles * fold.lanes * fold.depth;
     return {sycl::range<3>(1, 1, round_up(items, kGroupSize)), sycl::range<3>(1, 1, kGroupSize)};

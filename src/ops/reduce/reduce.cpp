@@ -53,7 +53,7 @@ Fold choose_for_spirv(Index length, Index& inner, bool wrapped) {
 
 /// Whether to spread a contiguous reduced axis over neighbouring work-items.
 bool is_worth_wrapping(const DeviceInfo& device, Index length, Index elements) {
-  if (device.vendor != Vendor::intel) return length >= 8 || length == elements;
+  if (!device.runs_spirv()) return length >= 8 || length == elements;
   return length >= 64 && elements > 2048;  // it costs a second pass
 }
 
@@ -124,7 +124,7 @@ Array run_passes(const FirstPass& pass, std::span<const Source> operands, const 
   }
   if (kept.size() >= kOuterAxes) return reduce_copies(pass, operands, shape, axes);
 
-  const bool is_spirv = device.info().vendor == Vendor::intel;
+  const bool is_spirv = device.info().runs_spirv();
   Fold fold = is_spirv ? choose_for_spirv(rows.extent, inner.extent, wrapped)
                        : choose_for_gpu(device.info(), outer * deferred, rows.extent, inner.extent,
                                         pass.width, wrapped);
