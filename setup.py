@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import runpy
 import shlex
 import shutil
 import sys
@@ -10,6 +11,8 @@ from importlib import metadata
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+TABLE = runpy.run_path(str(ROOT / "sycl_kernels" / "_vendors.py"))
+ARCHITECTURES = TABLE["ARCHITECTURES"].values()
 
 
 def check_requirements():
@@ -50,17 +53,21 @@ from setuptools.command.build import build  # noqa: E402
 class Build(build):
     user_options = [  # noqa: RUF012
         *build.user_options,
-        ("target=", None, "intel (default), cuda, hip, a comma list, or all"),
-        ("cuda-arch=", None, "the oldest NVIDIA GPU to run on (default: sm_80)"),
-        ("hip-arch=", None, "the AMD GPU to run on (default: gfx90a)"),
+        ("target=", None, f"{TABLE['TARGET_CHOICES']} (default: {TABLE['SPIRV'].target})"),
+        *(
+            (f"{known.flag[2:]}=", None, f"{known.meaning} (default: {known.default})")
+            for known in ARCHITECTURES
+        ),
     ]
 
     def initialize_options(self):
         super().initialize_options()
-        self.target = self.cuda_arch = self.hip_arch = None
+        for name in ("target", *(known.parameter for known in ARCHITECTURES)):
+            setattr(self, name, None)
 
     def run(self):
-        chosen = {"BACKEND": self.target, "CUDA_ARCH": self.cuda_arch, "HIP_ARCH": self.hip_arch}
+        chosen = {known.option: getattr(self, known.parameter) for known in ARCHITECTURES}
+        chosen["BACKEND"] = self.target
         self.distribution.cmake_args = [f"-D{k}={v}" for k, v in chosen.items() if v is not None]
         # setuptools keeps what it staged before, which may have been for other targets.
         shutil.rmtree(Path(self.build_lib, "sycl_kernels"), ignore_errors=True)

@@ -35,7 +35,8 @@ endfunction()
 sk_ask_driver(settings settings ${SK_TARGET_ARGUMENTS})
 cmake_language(EVAL CODE "${settings}")
 
-file(GLOB toolchain_sources "${CMAKE_CURRENT_LIST_DIR}/../sycl_kernels/toolchain/*.py")
+file(GLOB toolchain_sources "${CMAKE_CURRENT_LIST_DIR}/../sycl_kernels/toolchain/*.py"
+                            "${CMAKE_CURRENT_LIST_DIR}/../sycl_kernels/_vendors.py")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${toolchain_sources})
 
 set(CMAKE_CXX_COMPILER "${SK_COMPILER}")

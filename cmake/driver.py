@@ -18,11 +18,17 @@ sys.modules["sycl_kernels"] = types.ModuleType("sycl_kernels")
 sys.modules["sycl_kernels"].__path__ = [str(ROOT / "sycl_kernels")]
 
 from sycl_kernels import _runtime, toolchain  # noqa: E402
+from sycl_kernels._vendors import ARCHITECTURES  # noqa: E402
 from sycl_kernels.toolchain import pins  # noqa: E402
 
 
 def chosen_targets(options: argparse.Namespace) -> toolchain.Targets:
-    return toolchain.select_targets(options.backend, options.cuda_arch, options.hip_arch)
+    given = {known.parameter: getattr(options, known.parameter) for known in ARCHITECTURES.values()}
+    return toolchain.select_targets(options.backend, **given)
+
+
+def architecture_options(targets: toolchain.Targets) -> dict[str, str]:
+    return {known.option: targets.get(name, "") for name, known in ARCHITECTURES.items()}
 
 
 def print_settings(options: argparse.Namespace) -> None:
@@ -33,8 +39,7 @@ def print_settings(options: argparse.Namespace) -> None:
     settings = {
         "SK_BACKENDS": list(targets),
         "SK_ARCHITECTURES_JSON": [json.dumps({k: v for k, v in targets.items() if v})],
-        "SK_CUDA_ARCH": [targets.get("NVIDIA", "")],
-        "SK_HIP_ARCH": [targets.get("AMD", "")],
+        **{f"SK_{option}": [value] for option, value in architecture_options(targets).items()},
         "SK_COMPILER": [str(compiler.path)],
         "SK_SYCL_INCLUDE_DIR": [str(compiler.prefix / "include")],
         "SK_HOST_FLAGS": compiler.host_flags,
@@ -45,8 +50,6 @@ def print_settings(options: argparse.Namespace) -> None:
     }
     for name, architecture in targets.items():
         settings[f"SK_KERNEL_FLAGS_{name}"] = toolchain.target_flags({name: architecture})
-    if "NVIDIA" in targets:
-        settings["SK_CUDA_INCLUDE_DIR"] = [str(toolchain.cuda_toolkit() / "include")]
     for name, values in settings.items():
         print(f"set({name} [==[{';'.join(values)}]==])")
 
@@ -74,8 +77,7 @@ def configure(options: argparse.Namespace, folder: Path) -> None:
         f"-DCMAKE_MAKE_PROGRAM={options.ninja}",
         f"-DPython_EXECUTABLE={sys.executable}",
         f"-DBACKEND={','.join(targets)}",
-        f"-DCUDA_ARCH={targets.get('NVIDIA', '')}",
-        f"-DHIP_ARCH={targets.get('AMD', '')}",
+        *(f"-D{option}={value}" for option, value in architecture_options(targets).items()),
     ]
     # pip's build environment is new each time, and with it the paths of the headers.
     state = json.dumps([command, sys.path])
@@ -109,7 +111,7 @@ def build(options: argparse.Namespace) -> None:
 
 def main() -> None:
     targets = argparse.ArgumentParser(add_help=False)
-    for option in ("--backend", "--cuda-arch", "--hip-arch"):
+    for option in ("--backend", *(known.flag for known in ARCHITECTURES.values())):
         targets.add_argument(option, default="")
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)

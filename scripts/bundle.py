@@ -18,7 +18,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from sycl_kernels import _runtime
-from sycl_kernels.toolchain.targets import VENDOR_OF_BACKEND
+from sycl_kernels._vendors import BACKENDS, DRIVERS, SPIRV
 
 NAME = "sycl-kernels-bundle"
 Files = dict[str, Path]
@@ -36,10 +36,9 @@ INTEL = ["libumf.so.1", "libhwloc.so.15", "libsycl-fallback-*.spv", "libsycl-nat
 CPU = ["libur_adapter_opencl.so.0", "libOpenCL.so.1", "libintelocl.so", "libcommon_clang.so.*"]
 CPU += ["libtbb.so.12", "libtbbmalloc.so.2", "libtcm.so.1", "libocl_svml_*", "cl.cfg", "cl[bl]*"]
 LIBRARIES = {
-    "cuda": [],
-    "hip": [],
+    **{backend: [] for backend in DRIVERS},  # Their adapters are among our own files.
     "cpu": [*INTEL, *CPU],
-    "level_zero": [*INTEL, "libur_adapter_level_zero*.so.0"],
+    SPIRV.gpu_backend: [*INTEL, "libur_adapter_level_zero*.so.0"],
 }
 PACKAGES = ["dpctl", "numpy", "filelock", "packaging", "platformdirs"]
 CPU_PACKAGES = ["scipy-openblas64"]
@@ -101,7 +100,7 @@ def choose_files(devices: list[str], added: list[str], left_out: list[str]) -> F
     for device in devices:
         if device not in LIBRARIES:
             raise ValueError(f"unknown device {device!r}; choose from {', '.join(LIBRARIES)}")
-        if device != "cpu" and VENDOR_OF_BACKEND[device].name not in built:
+        if device != "cpu" and BACKENDS[device].name not in built:
             raise ValueError(f"this build cannot run on {device}; it has {', '.join(built)}")
     packages = {*PACKAGES, *(CPU_PACKAGES if "cpu" in devices else ())}
     packages.update(*map(with_dependencies, added))

@@ -97,9 +97,11 @@ def check_editable(folder, base_python):
 
 
 def check_conda(folder, _):
+    from sycl_kernels._vendors import SPIRV
+
     run(sys.executable, ROOT / "scripts" / "conda_channel.py", folder / "channel", cwd=folder)
     channels = ["-c", (folder / "channel").as_uri(), "-c", "conda-forge"]
-    variant = os.environ.get("CONDA_VARIANT", "intel")
+    variant = os.environ.get("CONDA_VARIANT", SPIRV.target)
     recipe = ["--recipe", ROOT / "conda-recipe", "--variant", f"backend={variant}"]
     run("rattler-build", "build", *recipe, *channels, "--output-dir", "output", cwd=folder)
     shutil.rmtree(folder / "output" / "bld", ignore_errors=True)

@@ -4,9 +4,7 @@ The arguments name extras. SYCL_KERNELS_BACKEND, if set, replaces the search for
 """
 
 import os
-import re
 import runpy
-import shutil
 import subprocess
 import sys
 import venv
@@ -19,43 +17,36 @@ import tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
-VENDORS = runpy.run_path(str(ROOT / "sycl_kernels/toolchain/targets.py"))["VENDORS"]
+VENDORS = runpy.run_path(str(ROOT / "sycl_kernels" / "_vendors.py"))["VENDORS"]
 
 
-def nvidia_architecture():
-    """The newest architecture whose code runs on all the NVIDIA GPUs that can run any."""
-    if not shutil.which("nvidia-smi"):
-        return None
-    query = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
-    listing = subprocess.run(query, capture_output=True, text=True, check=False).stdout
-    found = [int(major + minor) for major, minor in re.findall(r"^(\d+)\.(\d)$", listing, re.M)]
-    known = [int(name[3:]) for name in VENDORS["NVIDIA"].architectures if name[-1].isdigit()]
-    oldest = min((number for number in found if number >= min(known)), default=None)
-    return oldest and f"sm_{max(number for number in known if number <= oldest)}"
+def best_architecture(known, installed):
+    """The newest architecture whose code runs on the most of the GPUs, if it runs on any."""
+    # Code for a variant of an architecture, such as sm_90a, would run on no later GPU.
+    plain = [name for name in known.choices if known.runs_on(name, name)]
+    reach = {name: sum(known.runs_on(name, gpu) for gpu in installed) for name in plain}
+    return max(reversed(plain), key=reach.get) if any(reach.values()) else None
 
 
-def amd_architecture(topology=Path("/sys/class/kfd/kfd/topology/nodes")):
-    """That of the first AMD GPU that we can build for. The driver writes gfx90a as 90010."""
-    for properties in sorted(topology.glob("*/properties")):
-        if match := re.search(r"gfx_target_version (\d+)(\d\d)(\d\d)", properties.read_text()):
-            name = "gfx{}{:x}{:x}".format(*map(int, match.groups()))
-            if name in VENDORS["AMD"].architectures:
-                return name
-    return None
-
-
-def hardware_settings():
-    found = {"NVIDIA": nvidia_architecture(), "AMD": amd_architecture()}
-    found = {vendor: architecture for vendor, architecture in found.items() if architecture}
-    settings = {f"SYCL_KERNELS_{VENDORS[vendor].option}": arch for vendor, arch in found.items()}
-    return {"SYCL_KERNELS_BACKEND": ",".join(["INTEL", *found]), **settings}
+def hardware():
+    """The architecture to build for, for each vendor that has a GPU here which can run our code."""
+    best = {
+        name: best_architecture(known, known.installed())
+        for name, vendor in VENDORS.items()
+        if (known := vendor.architectures)
+    }
+    return {name: architecture for name, architecture in best.items() if architecture}
 
 
 def main(extras):
-    settings = {**hardware_settings(), **os.environ}
+    found = hardware()
+    settings = {f"SYCL_KERNELS_{VENDORS[name].architectures.option}": found[name] for name in found}
+    settings |= {"SYCL_KERNELS_BACKEND": ",".join(found), **os.environ}
     settings["PATH"] = os.pathsep.join([str(ENVIRONMENT / "bin"), os.environ["PATH"]])
-    if shutil.which("nvidia-smi") and "NVIDIA" in settings["SYCL_KERNELS_BACKEND"]:
-        extras = [*extras, "cublas"]
+    chosen = settings["SYCL_KERNELS_BACKEND"].lower()
+    for vendor in map(VENDORS.get, found):
+        if any(word in chosen for word in (vendor.name.lower(), vendor.target, "all")):
+            extras = [*extras, *vendor.extras]
     if not (ENVIRONMENT / "bin" / "pip").exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=True)
 

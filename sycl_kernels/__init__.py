@@ -3,11 +3,11 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
-from sycl_kernels import _runtime
 from sycl_kernels._errors import CompileError as CompileError
 from sycl_kernels._errors import DeviceError as DeviceError
 from sycl_kernels._errors import Error as Error
 from sycl_kernels._runtime import build_info as build_info
+from sycl_kernels._runtime import loading as _loading
 
 # Imported on first use, so that a program pays only for what it calls.
 _LAZY_MODULES = ("dask", "fhe", "kernels")
@@ -19,27 +19,27 @@ _LAZY_NAMES = {
 }
 if TYPE_CHECKING:
     from sycl_kernels import fhe as fhe
-    from sycl_kernels._parallel.group import DeviceGroup as DeviceGroup
     from sycl_kernels._fusion import fuse as fuse
     from sycl_kernels._fusion import load as load
+    from sycl_kernels._parallel.group import DeviceGroup as DeviceGroup
     from sycl_kernels.kernels import compile as compile
 
 # A broken installation still imports, so that `sycl-kernels doctor` can say what is wrong with it.
-_load_error: Exception | None = None
 try:
-    _runtime.load()
+    _loading.load()
     from sycl_kernels._api import *  # noqa: F403
     from sycl_kernels._array.info import __array_api_version__ as __array_api_version__
     from sycl_kernels._array.info import __array_namespace_info__ as __array_namespace_info__
 except (ImportError, OSError, DeviceError) as error:
-    _load_error = error
+    _loading.failure = error
 
 
 def __getattr__(name: str) -> Any:
-    if _load_error is not None and not name.startswith("_"):
+    if _loading.failure is not None and not name.startswith("_"):
         raise DeviceError(
-            f"sycl_kernels could not load: {_load_error}\nRun `sycl-kernels doctor` for the fix."
-        ) from _load_error
+            f"sycl_kernels could not load: {_loading.failure}\n"
+            "Run `sycl-kernels doctor` for the fix."
+        ) from _loading.failure
     if name in _LAZY_MODULES:
         return _import_module(f"{__name__}.{name}")
     if name in _LAZY_NAMES:

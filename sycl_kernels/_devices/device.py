@@ -12,16 +12,13 @@ from typing import TypeAlias, Union
 
 import dpctl
 
-from sycl_kernels import _native
-from sycl_kernels._devices import filters, missing, process
+from sycl_kernels import _native, _vendors
+from sycl_kernels._devices import dpctl_bridge, filters, missing, process
+from sycl_kernels._errors import DeviceError
 from sycl_kernels._runtime import causes
 from sycl_kernels._runtime.problem import Problem
-from sycl_kernels._errors import DeviceError
 
 DeviceLike: TypeAlias = Union["Device", str, "dpctl.SyclDevice", "dpctl.SyclQueue"]
-
-# Float32 lanes in what SYCL counts as one compute unit; 8 in Intel's GPUs and in CPUs.
-_LANES = {"cuda": 128, "hip": 64}
 
 _lock = threading.RLock()
 _roots: tuple[Device, ...] | None = None
@@ -88,14 +85,27 @@ class Device:
     @cached_property
     def lanes(self) -> int:
         """About how many float32 operations it does at once: a first guess at its speed."""
-        return int(self.sycl_device.max_compute_units) * _LANES.get(self.backend, 8)
+        return int(self.sycl_device.max_compute_units) * self._vendor.lanes
+
+    @cached_property
+    def _vendor(self) -> _vendors.Vendor:
+        """Its row in the table of vendors. A device of a back end with no row is not usable."""
+        return _vendors.BACKENDS.get(self.backend, _vendors.SPIRV)
+
+    @cached_property
+    def _version(self) -> str:
+        return _native.device_version(dpctl_bridge.address_of(self.sycl_device))
+
+    @property
+    def _architecture(self) -> str:
+        """Such as "sm_90". Empty where the vendor's code is portable."""
+        return self._vendor.architecture_of(self._version)
 
     @cached_property
     def problem(self) -> Problem | None:
         """Why this build cannot compute on the device (`.cause`) and what to do (`.fix`)."""
-        version = _native.device_version(self.sycl_device.addressof_ref())
         platform = self.sycl_device.sycl_platform.name
-        return causes.why_unusable(self.backend, self.kind, platform, version)
+        return causes.why_unusable(self.backend, self.kind, platform, self._version)
 
     @property
     def usable(self) -> bool:
@@ -127,7 +137,7 @@ class Device:
                     queue = dpctl.SyclQueue(context, self.sycl_device, property="in_order")
                 except dpctl.SyclQueueCreationError as error:
                     raise DeviceError(f"cannot open {self.id} ({self.name}): {error}") from error
-                self._opened = queue, _native.Engine(queue._get_capsule(), self.id, self)
+                self._opened = queue, _native.Engine(dpctl_bridge.capsule_of(queue), self.id, self)
             return self._opened
 
     def partition(self, count: int) -> tuple[Device, ...]:
@@ -222,7 +232,9 @@ def _matching(wanted: Sequence[filters.Filter]) -> tuple[Device, ...]:
 
 def _best(candidates: Sequence[Device]) -> Device:
     # An Intel GPU shows under both Level Zero and OpenCL, and SYCL prefers the first.
-    return max(candidates, key=lambda d: (d.kind == "gpu", d.lanes, d.backend != "opencl"))
+    return max(
+        candidates, key=lambda d: (d.kind == "gpu", d.lanes, d.backend == d._vendor.gpu_backend)
+    )
 
 
 @lru_cache(maxsize=256)

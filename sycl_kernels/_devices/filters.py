@@ -5,8 +5,8 @@ dpctl's own reader would choose a device that cannot compute, and does not say w
 
 from typing import NamedTuple
 
-from sycl_kernels._runtime import selector
 from sycl_kernels._errors import DeviceError
+from sycl_kernels._runtime import selector
 
 _KINDS = ("cpu", "gpu", "accelerator")
 

@@ -1,21 +1,37 @@
 """The error for a device that is not there."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
 
 from sycl_kernels._devices.filters import Filter
-from sycl_kernels._runtime import causes, selector
 from sycl_kernels._errors import DeviceError
+from sycl_kernels._runtime import causes, selector
+from sycl_kernels._runtime.problem import Problem
+from sycl_kernels._vendors import CPU_BACKEND, DRIVERS, SPIRV
 
-if TYPE_CHECKING:
-    from sycl_kernels._devices.device import Device
-
-_FAMILIES = (("cuda", "gpu"), ("hip", "gpu"), ("level_zero", "gpu"), ("opencl", "cpu"))
+FAMILIES = (*((backend, "gpu") for backend in (*DRIVERS, SPIRV.gpu_backend)), (CPU_BACKEND, "cpu"))
+"""The back end and kind of each sort of device that we can compute on."""
 
 
-def no_match(
-    name: str | None, wanted: Sequence[Filter], visible: Sequence["Device"]
-) -> DeviceError:
+class Listed(Protocol):
+    """What an explanation needs of a `Device`."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def backend(self) -> str: ...
+    @property
+    def kind(self) -> str: ...
+    @property
+    def problem(self) -> Problem | None: ...
+
+
+def families_among(visible: Iterable[Listed]) -> set[tuple[str, str]]:
+    """The back ends and kinds that are not missing. PoCL's CPU does not stand in for Intel's."""
+    return {(d.backend, d.kind) for d in visible if not d.problem or d.kind == "gpu"}
+
+
+def no_match(name: str | None, wanted: Sequence[Filter], visible: Sequence[Listed]) -> DeviceError:
     """Explains why none of `visible` is the device `name` or, for None, a usable one."""
     chosen = selector.value()
     lines = ["no usable device" if name is None else f"no usable device matches {name!r}"]
@@ -29,9 +45,9 @@ def no_match(
     return DeviceError("\n  ".join(lines))
 
 
-def _absent_families(wanted: Sequence[Filter], visible: Sequence["Device"]) -> Iterator[str]:
-    present = causes.families_among(visible)
-    families = [family for family in _FAMILIES if any(one.admits(*family) for one in wanted)]
+def _absent_families(wanted: Sequence[Filter], visible: Sequence[Listed]) -> Iterator[str]:
+    present = families_among(visible)
+    families = [family for family in FAMILIES if any(one.admits(*family) for one in wanted)]
     # Where the selector asks for some of these, the others are missing on purpose.
     asked = [family for family in families if not selector.hides(*family)]
     for backend, kind in asked or families:

@@ -3,10 +3,10 @@
 import os
 
 import dpctl
-from dpctl._sycl_device_factory import _cached_default_device
 
-from sycl_kernels._runtime import causes, selector
+from sycl_kernels._devices import dpctl_bridge
 from sycl_kernels._errors import DeviceError
+from sycl_kernels._runtime import causes, selector
 
 _started = False
 _forked = False
@@ -19,8 +19,8 @@ def list_sycl_devices() -> list[dpctl.SyclDevice]:
     found: list[dpctl.SyclDevice] = dpctl.get_devices()
     if found:
         # SYCL's default device becomes the GPU once we load NVIDIA or AMD code, and dpnp cannot
-        # compute there. dpnp asks this cache, which every thread shares, so fill it beforehand.
-        _cached_default_device()
+        # compute there. So dpnp must have chosen beforehand.
+        dpctl_bridge.settle_default_device()
     elif (chosen := selector.value()) is not None and (problem := selector.syntax_problem(chosen)):
         raise DeviceError(str(problem))
     elif causes.started_before_import:

@@ -16,9 +16,10 @@ from sycl_kernels._devices import devices
 from sycl_kernels._errors import CompileError
 from sycl_kernels._modules import cache
 from sycl_kernels._modules.image import Image, StrPath
-from sycl_kernels._modules.module import Module, device_target
+from sycl_kernels._modules.module import Module
 from sycl_kernels._modules.source import read_source
-from sycl_kernels.toolchain import VENDORS, Targets, pins
+from sycl_kernels._vendors import ARCHITECTURES
+from sycl_kernels.toolchain import Targets, pins
 
 _MODULE_FLAGS = ("-shared", "-fvisibility=hidden", "-Wl,-z,defs,-Bsymbolic", "-s")
 _SETTINGS = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "ICPXCFG", *toolchain.SETTINGS)
@@ -75,16 +76,15 @@ def choose_targets(
     if backends is not None:
         return toolchain.select_targets(backends, cuda_arch, hip_arch)
     seen: dict[str, set[str]] = {}
-    for vendor, architecture in (device_target(d) for d in devices() if d.usable):
-        seen.setdefault(vendor, set()).add(architecture)
+    for device in devices():
+        if device.usable:
+            seen.setdefault(device._vendor.name, set()).add(device._architecture)
     # Code for the GPU's own architecture spares the driver a compilation.
-    chosen = dict(_runtime.build_info()["architectures"])
-    for vendor, architectures in seen.items():
-        if len(architectures) == 1 and architectures <= set(VENDORS[vendor].architectures):
-            (chosen[vendor],) = architectures
-    return toolchain.select_targets(
-        seen, cuda_arch or chosen.get("NVIDIA"), hip_arch or chosen.get("AMD")
-    )
+    defaults = dict(_runtime.build_info()["architectures"])
+    for name, known in ARCHITECTURES.items():
+        if len(found := seen.get(name, set())) == 1 and found <= set(known.choices):
+            (defaults[name],) = found
+    return toolchain.select_targets(seen, cuda_arch, hip_arch, defaults=defaults)
 
 
 class Build:
@@ -146,7 +146,7 @@ def _key(*request: object) -> str:
     # The compiler is not run, so that the cache serves a machine that has none.
     program = shutil.which(os.environ.get("SYCL_KERNELS_CXX") or "icpx")
     compiler = program and (program, os.stat(program).st_mtime_ns)
-    packages = [component.packages for component in (pins.COMPILER, pins.CUDA, pins.ROCM)]
+    packages = [component.packages for component in (pins.COMPILER, *pins.KITS.values())]
     settings = [os.environ.get(name) for name in _SETTINGS]
     parts = (request, compiler, packages, toolchain.HOST_FLAGS, toolchain.DEVICE_FLAGS, settings)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()

@@ -11,12 +11,7 @@ from sycl_kernels._devices import Device, devices
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._modules.image import Image, StrPath
 from sycl_kernels.toolchain import Targets
-from sycl_kernels.toolchain.targets import (
-    VENDOR_OF_BACKEND,
-    architecture_of,
-    describe_targets,
-    runs_on,
-)
+from sycl_kernels.toolchain.targets import describe_targets
 
 _lock = threading.Lock()
 _loaded: dict[bytes, Mapping[str, Callable[..., None]]] = {}
@@ -63,22 +58,15 @@ def load(path: StrPath) -> Module:
     return Module(image)
 
 
-def device_target(device: Device) -> tuple[str, str]:
-    """The device's vendor and architecture."""
-    vendor = VENDOR_OF_BACKEND[device.backend].name
-    version = _native.device_version(device.sycl_device.addressof_ref())
-    return vendor, architecture_of(vendor, version)
-
-
 def why_not(targets: Targets, device: Device) -> str | None:
     """Why code for `targets` cannot run on `device`, if it cannot."""
-    vendor, architecture = device_target(device)
-    if vendor in targets and runs_on(targets[vendor], architecture):
+    vendor, architecture = device._vendor, device._architecture
+    if vendor.name in targets and vendor.runs_on(targets[vendor.name], architecture):
         return None
-    target = VENDOR_OF_BACKEND[device.backend].target
+    option = f" {vendor.architectures.flag}={architecture}" if vendor.architectures else ""
     return (
-        f"the module has code for {describe_targets(targets)}, and {device.id} needs {vendor} "
-        f"{architecture}; build it with --target={target} --{target}-arch={architecture}"
+        f"the module has code for {describe_targets(targets)}, and {device.id} needs "
+        f"{vendor.name} {architecture}; build it with --target={vendor.target}{option}"
     )
 
 

@@ -3,29 +3,10 @@
 import ctypes
 import os
 import sys
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
 
-from sycl_kernels import _runtime
-from sycl_kernels._runtime import selector
+from sycl_kernels._runtime import files, selector
 from sycl_kernels._runtime.problem import Problem
-
-if TYPE_CHECKING:
-    from sycl_kernels._devices import Device
-
-
-class Driver(NamedTuple):
-    vendor: str
-    package: str
-    tool: str
-    mask: str
-    """Its own variable that hides devices."""
-
-
-DRIVERS = {
-    "cuda": Driver("NVIDIA", "NVIDIA driver", "nvidia-smi", "CUDA_VISIBLE_DEVICES"),
-    "hip": Driver("AMD", "ROCm HIP runtime", "rocminfo", "HIP_VISIBLE_DEVICES"),
-}
+from sycl_kernels._vendors import BACKENDS, CPU_BACKEND, DRIVERS, SPIRV, VENDORS, Vendor
 
 LISTED_TOO_EARLY = Problem(
     "SYCL listed its devices before sycl_kernels could add its own, and it lists them only once",
@@ -35,7 +16,7 @@ LISTED_TOO_EARLY = Problem(
 
 def sycl_has_started() -> bool:
     """Whether anything in this process has made SYCL list its devices, which loads these."""
-    return any(map(_runtime.loaded_libraries, ("libur_adapter_opencl", "libur_adapter_level_zero")))
+    return any(files.loaded_libraries(f"libur_adapter_{backend}") for backend in SPIRV.backends)
 
 
 started_before_import = sycl_has_started()
@@ -46,21 +27,17 @@ def why_unusable(backend: str, kind: str, platform: str, version: str) -> Proble
 
     `version` is SYCL's `info::device::version`, which for CUDA and HIP is the architecture.
     """
-    if backend not in ("opencl", "level_zero", *DRIVERS) or kind not in ("cpu", "gpu"):
+    if backend not in BACKENDS or kind not in ("cpu", "gpu"):
         return Problem(f"no build has code for a {backend} {kind}", "choose another device")
-    if backend == "opencl" and not platform.startswith("Intel"):
+    if backend == CPU_BACKEND and not platform.startswith(SPIRV.title):
         return Problem(
             f"its driver, {platform}, cannot run SYCL kernels; of the OpenCL drivers, Intel's can",
             "choose a device that `sycl-kernels devices` shows as usable",
         )
     if backend not in DRIVERS:
         return None
-    return not_built(backend) or _wrong_architecture(DRIVERS[backend].vendor, version)
-
-
-def families_among(visible: Iterable["Device"]) -> set[tuple[str, str]]:
-    """The back ends and kinds that are not missing. PoCL's CPU does not stand in for Intel's."""
-    return {(d.backend, d.kind) for d in visible if d.usable or d.kind == "gpu"}
+    vendor = BACKENDS[backend]
+    return not_built(backend) or _wrong_architecture(vendor, vendor.architecture_of(version))
 
 
 def why_missing(backend: str, kind: str) -> Problem:
@@ -88,7 +65,7 @@ def _not_installed(backend: str, kind: str) -> Problem | None:
             "if there is one, install Intel's compute runtime for Level Zero, and join the group "
             "that owns /dev/dri/renderD*",
         )
-    if _runtime.find_library("intel-opencl-rt", "libintelocl.so") is None:
+    if files.cpu_driver() is None:
         return Problem(
             f"the CPU device's driver is not installed in {sys.prefix}",
             "pip install 'intel-opencl-rt==2025.3.*'",
@@ -97,18 +74,18 @@ def _not_installed(backend: str, kind: str) -> Problem | None:
 
 
 def not_built(backend: str) -> Problem | None:
-    vendor = DRIVERS[backend].vendor
-    built = _runtime.build_info()["backends"]
-    if vendor in built:
+    vendor = BACKENDS[backend]
+    built = files.build_info()["backends"]
+    if vendor.name in built:
         return None
-    cause = f"this build has no {vendor} back end, only {', '.join(built)}"
+    cause = f"this build has no {vendor.name} back end, only {', '.join(built)}"
     return Problem(cause, _rebuild_command(vendor))
 
 
 def our_adapter(backend: str) -> str | None:
     """The path of our adapter for CUDA or HIP, if this process uses it."""
-    loaded = _runtime.loaded_libraries(f"libur_adapter_{backend}.so")
-    folder = os.path.realpath(_runtime.library_folder())
+    loaded = files.loaded_libraries(DRIVERS[backend].adapter)
+    folder = os.path.realpath(files.library_folder())
     return next((path for path in loaded if os.path.dirname(path) == folder), None)
 
 
@@ -120,7 +97,8 @@ def driver_problem(backend: str) -> Problem | None:
     ask.restype = ctypes.c_char_p
     if not (cause := os.fsdecode(ask())):
         return None
-    _, package, tool, mask = DRIVERS[backend]
+    driver = DRIVERS[backend]
+    package, tool, mask = driver.title, driver.tool, driver.mask
     if "driver is installed" in cause:
         fix = f"install the {package} (in a container, pass the GPU in), so that `{tool}` works"
     elif mask in os.environ:
@@ -130,21 +108,19 @@ def driver_problem(backend: str) -> Problem | None:
     return Problem(cause, fix)
 
 
-def _wrong_architecture(vendor: str, version: str) -> Problem | None:
-    # The toolchain is slow to import, and a host with no such GPU can do without it.
-    from sycl_kernels.toolchain.targets import VENDORS, architecture_of, runs_on
-
-    built, found = _runtime.build_info()["architectures"][vendor], architecture_of(vendor, version)
-    if runs_on(built, found):
+def _wrong_architecture(vendor: Vendor, found: str) -> Problem | None:
+    if (known := vendor.architectures) is None:
         return None
-    option, choices = VENDORS[vendor].option, VENDORS[vendor].architectures
+    built = files.build_info()["architectures"][vendor.name]
+    if known.runs_on(built, found):
+        return None
     cause = f"its architecture is {found}, and this build's code is for {built}"
-    if found in choices:
-        return Problem(cause, f"{_rebuild_command(vendor)} -C cmake.define.{option}={found}")
-    return Problem(cause, f"choose another device; builds are for {', '.join(choices)}")
+    if found in known.choices:
+        return Problem(cause, f"{_rebuild_command(vendor)} -C cmake.define.{known.option}={found}")
+    return Problem(cause, f"choose another device; builds are for {', '.join(known.choices)}")
 
 
-def _rebuild_command(vendor: str) -> str:
-    wanted = {*_runtime.build_info()["backends"], vendor}
-    backends = ",".join(driver.vendor for driver in DRIVERS.values() if driver.vendor in wanted)
+def _rebuild_command(vendor: Vendor) -> str:
+    wanted = {*files.build_info()["backends"], vendor.name} - {SPIRV.name}
+    backends = ",".join(name for name in VENDORS if name in wanted)
     return f"in the source folder, run pip install . -C cmake.define.BACKEND={backends}"

@@ -4,20 +4,17 @@ import os
 import re
 from typing import NamedTuple
 
+from sycl_kernels import _vendors
 from sycl_kernels._runtime.problem import Problem
 
 VARIABLE = "ONEAPI_DEVICE_SELECTOR"
-BACKENDS = ("level_zero", "opencl", "cuda", "hip", "native_cpu")
+BACKENDS = (*_vendors.BACKENDS, "native_cpu")
 
 _KINDS = ("cpu", "gpu", "fpga")
 _SPEC = re.compile(r"cpu|gpu|fpga|\d+(\.\d+){0,2}|(\d+\.){0,2}\*|(\d+\.|\*\.)\*\.\*|\*\.\*")
 _OTHER_NAMES = {
-    "nvidia": "cuda",
-    "amd": "hip",
-    "rocm": "hip",
-    "intel": "level_zero",
-    "l0": "level_zero",
-    "ocl": "opencl",
+    **{name: v.gpu_backend for v in _vendors.VENDORS.values() for name in v.nicknames},
+    "ocl": _vendors.CPU_BACKEND,
     "all": "*",
 }
 

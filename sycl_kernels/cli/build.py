@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 import sycl_kernels as sk
+from sycl_kernels._vendors import ARCHITECTURES, TARGET_CHOICES
 from sycl_kernels.cli.report import Report
 from sycl_kernels.toolchain.targets import describe_targets
 
@@ -12,9 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", type=Path)
     add("-o", "--output", type=Path, help="default: the source's name, with .skmod")
-    add("--target", help="intel, cuda, hip, a comma list or all (default: the visible devices)")
-    add("--cuda-arch", help="the oldest NVIDIA GPU to run on, such as sm_80")
-    add("--hip-arch", help="the AMD GPU to run on, such as gfx90a")
+    add("--target", help=f"{TARGET_CHOICES} (default: the visible devices)")
+    for known in ARCHITECTURES.values():
+        add(known.flag, help=f"{known.meaning}, such as {known.default}")
     add("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]")
     add("-I", dest="include_dirs", action="append", default=[], metavar="FOLDER")
     add("--flag", dest="flags", action="append", default=[], help="as in --flag=-ffast-math")
@@ -23,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Report:
     kernels = sk.kernels
-    targets = kernels.choose_targets(args.target, args.cuda_arch, args.hip_arch)
+    given = {known.parameter: getattr(args, known.parameter) for known in ARCHITECTURES.values()}
+    targets = kernels.choose_targets(args.target, **given)
     options = kernels.compiler_options(
         args.defines, args.include_dirs, args.flags, args.check_bounds
     )

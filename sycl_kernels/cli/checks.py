@@ -7,15 +7,14 @@ from typing import Literal, NamedTuple
 
 import sycl_kernels as sk
 from sycl_kernels import _runtime
-from sycl_kernels._runtime import causes, selector
 from sycl_kernels._errors import Error
+from sycl_kernels._runtime import causes, loading, selector
+from sycl_kernels._vendors import BACKENDS, CPU_BACKEND, DRIVERS, SPIRV
 
 Status = Literal["ok", "note", "problem"]
 
 _REINSTALL = "in the source folder, run pip install --force-reinstall ."
-_PCI_VENDORS = {"cuda": "0x10de", "hip": "0x1002", "level_zero": "0x8086"}
 _PCI_DISPLAY_CLASS = "0x03"
-_DRIVER_FILES = {"cuda": Path("/dev/nvidiactl"), "hip": Path("/dev/kfd")}
 
 
 class Finding(NamedTuple):
@@ -32,7 +31,7 @@ def examine() -> Iterator[Finding]:
     yield from _runtime_findings()
     chosen = _selector()
     yield chosen
-    if build.status == "ok" and sk._load_error is None:
+    if build.status == "ok" and loading.failure is None:
         yield from _drivers()
         if chosen.status == "ok":
             yield from _devices()
@@ -50,10 +49,10 @@ def _build() -> Finding:
 
 
 def _runtime_findings() -> Iterator[Finding]:
-    if sk._load_error is None:
+    if loading.failure is None:
         yield Finding("ok", "runtime", "", ", ".join(_runtime.loaded_libraries("libsycl.so")))
     else:
-        yield Finding("problem", "runtime", "", str(sk._load_error), _REINSTALL)
+        yield Finding("problem", "runtime", "", str(loading.failure), _REINSTALL)
     yield from _requirements()
 
 
@@ -86,7 +85,7 @@ def _selector() -> Finding:
 
 
 def _drivers() -> Iterator[Finding]:
-    for backend, driver in causes.DRIVERS.items():
+    for backend, driver in DRIVERS.items():
         status: Status = "problem" if _gpu_expected(backend) else "note"
         if problem := causes.not_built(backend):
             yield Finding(status, "adapter", backend, *problem)
@@ -95,25 +94,26 @@ def _drivers() -> Iterator[Finding]:
         if problem := causes.driver_problem(backend):
             yield Finding(status, "driver", backend, *problem)
         elif causes.our_adapter(backend):
-            yield Finding("ok", "driver", backend, f"the {driver.package} offers a GPU")
+            yield Finding("ok", "driver", backend, f"the {driver.title} offers a GPU")
 
 
 def _adapter(backend: str) -> Finding:
-    name = f"libur_adapter_{backend}.so"
+    name = DRIVERS[backend].adapter
     if ours := causes.our_adapter(backend):
         return Finding("ok", "adapter", backend, ours)
-    if theirs := next(Path(_runtime.runtime_folder()).glob(f"{name}*"), None):
+    if (theirs := Path(_runtime.runtime_folder(), name)).exists():
         return Finding("ok", "adapter", backend, f"{theirs}, the runtime's own")
-    detail = f"{name}.0 is missing from {_runtime.library_folder()}"
+    detail = f"{name} is missing from {_runtime.library_folder()}"
     return Finding("problem", "adapter", backend, detail, _REINSTALL)
 
 
 def _gpu_expected(backend: str) -> bool:
     """Whether the user asks for this maker's GPU, or has one, with or without its driver."""
-    if selector.asks_for(backend) or (backend in _DRIVER_FILES and _DRIVER_FILES[backend].exists()):
+    vendor = BACKENDS[backend]
+    if selector.asks_for(backend) or (vendor.driver and Path(vendor.driver.device_file).exists()):
         return True
     return any(
-        (card / "vendor").read_text().strip() == _PCI_VENDORS[backend]
+        int((card / "vendor").read_text(), 16) == vendor.pci_id
         and (card / "class").read_text().startswith(_PCI_DISPLAY_CLASS)
         for card in Path("/sys/bus/pci/devices").glob("*")
     )
@@ -133,7 +133,7 @@ def _devices() -> Iterator[Finding]:
 def _device(device: "sk.Device") -> Iterator[Finding]:
     if device.problem:
         cause, fix = device.problem
-        status: Status = "problem" if device.backend in causes.DRIVERS else "note"
+        status: Status = "problem" if device.backend in DRIVERS else "note"
         yield Finding(status, "device", device.id, f"{device.name}: {cause}", fix)
         return
     try:
@@ -156,11 +156,16 @@ def _device(device: "sk.Device") -> Iterator[Finding]:
 
 def _absent_devices(visible: "tuple[sk.Device, ...]") -> Iterator[Finding]:
     """Explains the devices that the machine has and SYCL does not show."""
-    expected = {("opencl", "cpu"): True, ("level_zero", "gpu"): _gpu_expected("level_zero")}
-    for backend in causes.DRIVERS:
+    from sycl_kernels._devices.missing import families_among
+
+    expected = {
+        (CPU_BACKEND, "cpu"): True,
+        (SPIRV.gpu_backend, "gpu"): _gpu_expected(SPIRV.gpu_backend),
+    }
+    for backend in DRIVERS:
         # A missing driver or back end has been reported already.
         expected[backend, "gpu"] = not (causes.not_built(backend) or causes.driver_problem(backend))
-    shown = causes.families_among(visible)
+    shown = families_among(visible)
     for (backend, kind), is_expected in expected.items():
         if is_expected and (backend, kind) not in shown:
             status: Status = "note" if selector.hides(backend, kind) else "problem"

@@ -9,9 +9,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from sycl_kernels._vendors import VENDORS, Kit
+
 from . import pins
 from .provision import ToolchainError, cache_folder, provision
-from .targets import VENDORS, Targets
+from .targets import Targets
 
 # icpx defaults to fast-math, and even its precise model fuses a * b + c.
 _EXACT_FLAGS = ("-fp-model=precise", "-ffp-contract=off", "-Wno-overriding-option")
@@ -25,7 +27,7 @@ DEVICE_FLAGS = (
     "-fsycl-device-code-split=per_kernel",
 )
 
-SETTINGS = ("SYCL_KERNELS_CXX", "SYCL_KERNELS_CUDA_PATH", "SYCL_KERNELS_ROCM_BITCODE")
+SETTINGS = ("SYCL_KERNELS_CXX", *(v.kit.setting for v in VENDORS.values() if v.kit))
 """The environment variables that replace a part of the toolchain."""
 
 _CONDA_TRIPLE = "x86_64-conda-linux-gnu"
@@ -79,12 +81,9 @@ def _release(program: str) -> str | None:
 def target_flags(targets: Targets, *, download: bool = True) -> list[str]:
     """The flags that add device code for `targets` to a compile or a link."""
     triples = ",".join(VENDORS[name].triple + arch for name, arch in targets.items())
-    flags = [*DEVICE_FLAGS, f"-fsycl-targets={triples}"]
-    if "NVIDIA" in targets:
-        flags.append(f"--cuda-path={cuda_toolkit(download=download)}")
-    if "AMD" in targets:
-        flags.append(f"--rocm-device-lib-path={_rocm_bitcode(download=download)}")
-    return flags
+    kits = filter(None, (VENDORS[name].kit for name in targets))
+    folders = [f"{kit.flag}={kit_folder(kit, download=download)}" for kit in kits]
+    return [*DEVICE_FLAGS, f"-fsycl-targets={triples}", *folders]
 
 
 def portable_libraries(compiler: Compiler) -> list[str]:
@@ -113,19 +112,10 @@ def has_toolchain(targets: Targets) -> bool:
     return True
 
 
-def cuda_toolkit(*, download: bool = True) -> Path:
-    """A folder with bin, nvvm, include and lib64, as `--cuda-path` wants it."""
-    chosen = _folder_setting("SYCL_KERNELS_CUDA_PATH", holding="bin/ptxas")
-    return chosen or provision(pins.CUDA, download=download)
-
-
-def _rocm_bitcode(*, download: bool) -> Path:
-    chosen = _folder_setting("SYCL_KERNELS_ROCM_BITCODE", holding="ockl.bc")
-    return chosen or provision(pins.ROCM, download=download) / "lib" / "amdgcn" / "bitcode"
-
-
-def _folder_setting(variable: str, holding: str) -> Path | None:
-    value = os.environ.get(variable)
-    if value and not Path(value, holding).exists():
-        raise ToolchainError(f"{variable}={value} holds no {holding}; correct it or unset it")
-    return Path(value).absolute() if value else None
+def kit_folder(kit: Kit, *, download: bool = True) -> Path:
+    """The folder of a vendor's own files: the user's, or else the pinned one."""
+    if not (chosen := os.environ.get(kit.setting)):
+        return provision(pins.KITS[kit.component], download=download) / kit.within
+    if not Path(chosen, kit.holds).exists():
+        raise ToolchainError(f"{kit.setting}={chosen} holds no {kit.holds}; correct it or unset it")
+    return Path(chosen).absolute()

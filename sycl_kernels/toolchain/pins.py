@@ -66,3 +66,6 @@ ROCM = Component(
     with_dependencies=False,
     licence="the University of Illinois/NCSA Open Source License",
 )
+
+KITS = {component.name: component for component in (CUDA, ROCM)}
+"""What the compiler needs of each vendor, by the name that the vendor's row gives."""

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from sycl_kernels import toolchain
+from sycl_kernels._vendors import VENDORS
 
 SOURCES = Path(__file__).parents[2] / "src" / "adapter"
 
@@ -95,7 +96,7 @@ def check_against(api, include, header, column, attribute_name, pairs):
 
 def test_cuda():
     try:
-        include = toolchain.cuda_toolkit(download=False) / "include"
+        include = toolchain.kit_folder(VENDORS["NVIDIA"].kit, download=False) / "include"
     except toolchain.ToolchainError:
         pytest.skip("needs cuda.h")
 

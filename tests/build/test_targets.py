@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from sycl_kernels._vendors import VENDORS
 from sycl_kernels.toolchain import pins, select_targets
-from sycl_kernels.toolchain.targets import runs_on
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -39,6 +39,7 @@ def test_every_spelling_of_an_architecture(given):
         (("cuda,metal",), r"'metal'.*NVIDIA \(or cuda\)"),
         (("cuda", "sm_35"), "CUDA_ARCH='sm_35'.*sm_80, sm_86"),
         (("cuda", "80;90"), "only one"),
+        (("hip", None, "gfx90a:xnack+"), "HIP_ARCH='gfx90a:xnack"),
         (("hip", None, "mi250"), "HIP_ARCH='mi250'.*gfx90a"),
     ],
 )
@@ -48,10 +49,11 @@ def test_a_wrong_choice_lists_the_right_ones(arguments, message):
 
 
 def test_which_code_runs_where():
-    assert runs_on("sm_80", "sm_120") and runs_on("sm_90a", "sm_90") and runs_on("gfx942", "gfx942")
-    assert not runs_on("sm_80", "sm_75")
-    assert not runs_on("sm_90a", "sm_100")
-    assert not runs_on("gfx90a", "gfx942")
+    nvidia, amd = VENDORS["NVIDIA"], VENDORS["AMD"]
+    assert nvidia.runs_on("sm_80", "sm_120") and nvidia.runs_on("sm_90a", "sm_90")
+    assert not nvidia.runs_on("sm_80", "sm_75")
+    assert not nvidia.runs_on("sm_90a", "sm_100")
+    assert amd.runs_on("gfx942", "gfx942") and not amd.runs_on("gfx90a", "gfx942")
 
 
 def test_the_dependencies_admit_only_the_compilers_runtime():
@@ -74,12 +76,13 @@ def test_the_conda_recipe_follows_the_pins():
 def test_the_setup_script_reads_the_gpus_architectures(tmp_path, monkeypatch):
     prepare = runpy.run_path(str(ROOT / "scripts" / "prepare.py"))
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert prepare["nvidia_architecture"]() is None
+    assert prepare["hardware"]().get("NVIDIA") is None
     for listing, expected in [("9.0 8.6", "sm_86"), ("7.5 12.0", "sm_90"), ("7.5", None)]:
         (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\nprintf '%s\\n' {listing}\n")
         (tmp_path / "nvidia-smi").chmod(0o755)
-        assert prepare["nvidia_architecture"]() == expected
+        assert prepare["hardware"]().get("NVIDIA") == expected
     for node, version in enumerate([0, 90010]):
         (tmp_path / str(node)).mkdir()
         (tmp_path / str(node) / "properties").write_text(f"gfx_target_version {version}\n")
-    assert prepare["amd_architecture"](tmp_path) == "gfx90a"
+    amd = VENDORS["AMD"].architectures
+    assert prepare["best_architecture"](amd, amd.installed(tmp_path)) == "gfx90a"

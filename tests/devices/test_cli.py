@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from processes import command_json, python
+from processes import command_json, output_of, python, require_standalone_dpctl
 
 import sycl_kernels as sk
 from sycl_kernels.cli import main
@@ -87,3 +87,14 @@ def test_the_commands_explain_a_native_module_that_cannot_load(tmp_path):
     assert done.returncode == 1
     assert "has not been built" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_dpctl_that_lacks_a_private_function_is_refused_by_name():
+    require_standalone_dpctl()
+    code = """
+        import dpctl
+        del dpctl._sycl_device_factory._cached_default_device
+        from sycl_kernels.cli import main
+        assert main(["doctor"]) == 1
+    """
+    assert "lacks _sycl_device_factory._cached_default_device" in output_of(code)

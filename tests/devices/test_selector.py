@@ -7,6 +7,7 @@ from processes import output_of
 
 import sycl_kernels as sk
 from sycl_kernels._runtime import causes, selector
+from sycl_kernels._vendors import DRIVERS
 
 FIRST_USE = """
     import sycl_kernels as sk
@@ -88,7 +89,7 @@ def test_when_nothing_matches_the_error_says_whether_build_or_driver_is_missing(
     assert f"no usable device with ONEAPI_DEVICE_SELECTOR='{backend}:*'" in message
     assert "opencl" not in message
     if built:
-        assert causes.DRIVERS[backend].tool in message
+        assert DRIVERS[backend].tool in message
     else:
         assert f"this build has no {vendor} back end" in message
         assert message.endswith(vendor)

@@ -3,8 +3,8 @@
 import pytest
 
 import sycl_kernels as sk
-from sycl_kernels import _runtime
 from sycl_kernels._devices import device as device_module
+from sycl_kernels._runtime import files
 from sycl_kernels._runtime.causes import why_unusable
 
 POCL = "Portable Computing Language"
@@ -12,7 +12,7 @@ POCL = "Portable Computing Language"
 
 def pretend_build(monkeypatch, **architectures):
     info = {"backends": ["INTEL", *architectures], "architectures": architectures}
-    monkeypatch.setattr(_runtime, "build_info", lambda: info)
+    monkeypatch.setattr(files, "build_info", lambda: info)
 
 
 @pytest.mark.parametrize(

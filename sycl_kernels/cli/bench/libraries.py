@@ -46,7 +46,7 @@ def _cupy(device: "sk.Device") -> Library:
 
 def _torch(device: "sk.Device") -> Library:
     torch = import_module("torch")
-    on_gpu = device.backend == "cuda"
+    on_gpu = device.kind == "gpu"
     place = torch.device(f"cuda:{_ordinal(device)}" if on_gpu else "cpu")
     return Library(
         "torch",
@@ -60,14 +60,10 @@ def _torch(device: "sk.Device") -> Library:
 
 def libraries_for(device: "sk.Device") -> list[Library]:
     """This library first, then the installed peers."""
-    peers = {
-        "numpy": (_numpy, device.kind == "cpu"),
-        "dpnp": (_dpnp, device.backend in ("opencl", "level_zero")),
-        "cupy": (_cupy, device.backend == "cuda"),
-        "torch": (_torch, device.kind == "cpu" or device.backend == "cuda"),
-    }
+    adapters = {"numpy": _numpy, "dpnp": _dpnp, "cupy": _cupy, "torch": _torch}
+    peers = {*device._vendor.peers, *(("numpy", "torch") if device.kind == "cpu" else ())}
     ours = Library("ours", sk, partial(sk.asarray, device=device), sk.asnumpy, device.engine.wait)
     return [
         ours,
-        *(make(device) for name, (make, fits) in peers.items() if fits and find_spec(name)),
+        *(make(device) for name, make in adapters.items() if name in peers and find_spec(name)),
     ]

@@ -1,0 +1,62 @@
+"""One table knows the vendors, and everything else asks it."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+from processes import python
+
+from sycl_kernels._vendors import ARCHITECTURES, BACKENDS, DRIVERS, VENDORS
+from sycl_kernels.toolchain import pins
+
+ROOT = Path(__file__).parents[2]
+PATTERNS = ("sycl_kernels/**/*.py", "cmake/*.py", "scripts/*.py", "scripts/sanitize", "setup.py")
+MAY_NAME_VENDORS = {
+    "sycl_kernels/_vendors.py": "is the table",
+    "sycl_kernels/toolchain/pins.py": "names each vendor's conda packages",
+    "sycl_kernels/_array/exchange/cuda.py": "speaks NVIDIA's own protocol",
+    "sycl_kernels/_array/exchange/dlpack.py": "names DLPack's devices",
+    "sycl_kernels/_array/exchange/usm.py": "knows where dpnp computes",
+    "sycl_kernels/_blas_backends.py": "finds each vendor's libraries",
+}
+WORDS = {
+    *(word.lower() for v in VENDORS.values() for word in (v.name, v.target, *v.nicknames)),
+    *BACKENDS,
+}
+
+
+def vendors_named(source):
+    """The strings that are just a vendor's name or an architecture, as a branch on one needs."""
+    constants = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
+    texts = (node.value for node in constants if isinstance(node.value, str))
+    return [text for text in texts if text.lower() in WORDS or re.fullmatch(r"(sm_|gfx)\w*", text)]
+
+
+def test_no_other_source_tells_the_vendors_apart():
+    assert vendors_named('if d.backend == "hip" or a.startswith("sm_"): f("no hip")') == [
+        "hip",
+        "sm_",
+    ]
+    sources = {str(path.relative_to(ROOT)): path for glob in PATTERNS for path in ROOT.glob(glob)}
+    named = {name: vendors_named(path.read_text()) for name, path in sources.items()}
+    assert not {
+        name: found for name, found in named.items() if found and name not in MAY_NAME_VENDORS
+    }
+
+
+def test_the_table_needs_nothing_installed_or_built():
+    assert python("-I", "-S", ROOT / "sycl_kernels" / "_vendors.py").returncode == 0
+
+
+@pytest.mark.parametrize("vendor", VENDORS.values(), ids=VENDORS)
+def test_the_build_has_what_a_row_promises(vendor):
+    if vendor.kit:
+        assert vendor.kit.component in pins.KITS
+    if vendor.gpu_backend in DRIVERS:
+        assert vendor.driver.adapter == f"libur_adapter_{vendor.gpu_backend}.so.0"
+        call = f"sk_add_adapter({vendor.gpu_backend} {vendor.name})"
+        assert call in (ROOT / "src" / "adapter" / "CMakeLists.txt").read_text()
+    if known := ARCHITECTURES.get(vendor.name):
+        assert known.default in known.choices
+        assert f"set({known.option} " in (ROOT / "cmake" / "SyclKernelsOptions.cmake").read_text()
