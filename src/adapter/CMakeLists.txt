@@ -1,7 +1,7 @@
 # The same sources make both adapters; only the file that binds the vendor's driver differs.
 set(shared_sources
-  clock.cpp commands.cpp context.cpp device.cpp device_info.cpp driver.cpp errors.cpp event.cpp
-  kernel.cpp launch.cpp platform.cpp program.cpp queue.cpp tables.cpp)
+  binding.cpp clock.cpp commands.cpp context.cpp device.cpp device_info.cpp entry.cpp errors.cpp
+  event.cpp kernel.cpp launch.cpp platform.cpp program.cpp queue.cpp tables.cpp)
 
 function(sk_add_adapter api backend)
   sk_add_library(adapter_${api} SOURCES ${shared_sources} ${api}.cpp ONLY ${backend})
@@ -9,7 +9,7 @@ function(sk_add_adapter api backend)
     return()
   endif()
   # The runtime's loader opens adapters by this name. One translation unit builds several times
-  # faster than fifteen, and lets the launch path be inlined.
+  # faster than many, and lets the launch path be inlined.
   set_target_properties(sk_adapter_${api} PROPERTIES
     OUTPUT_NAME ur_adapter_${api} SUFFIX .so.0 CXX_VISIBILITY_PRESET hidden
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

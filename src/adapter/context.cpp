@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "platform.hpp"
+
 namespace {
 
 constexpr std::size_t kDriverAlignment = 256;

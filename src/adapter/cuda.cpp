@@ -1,5 +1,5 @@
 // NVIDIA's driver API. Names and numbers are those of cuda.h.
-#include "driver.hpp"
+#include "binding.hpp"
 
 namespace {
 

@@ -42,18 +42,6 @@ void Device::close() {
   driver.context_release(native);
 }
 
-UR_ENTRY(urDeviceGet, Platform* platform, ur_device_type_t type, std::uint32_t capacity,
-         Device** devices, std::uint32_t* count) {
-  const auto& all = platform->devices();
-  const bool wanted =
-      type == UR_DEVICE_TYPE_GPU || type == UR_DEVICE_TYPE_ALL || type == UR_DEVICE_TYPE_DEFAULT;
-  const std::uint32_t found = wanted ? all.size() : 0;
-  if (count) *count = found;
-  for (std::uint32_t i = 0; devices && i < std::min(found, capacity); ++i) {
-    devices[i] = all[i].get();
-  }
-}
-
 UR_ENTRY(urDeviceRetain, Device*) {}
 
 UR_ENTRY(urDeviceRelease, Device*) {}
@@ -71,17 +59,6 @@ UR_ENTRY(urDeviceSelectBinary, Device*, const ur_device_binary_t* binaries, std:
 
 UR_ENTRY(urDeviceGetNativeHandle, Device* device, ur_native_handle_t* native) {
   *native = device->native;
-}
-
-UR_ENTRY(urDeviceCreateWithNativeHandle, ur_native_handle_t native, ur_adapter_handle_t,
-         const ur_device_native_properties_t*, Device** result) {
-  for (const auto& device : platform().devices()) {
-    if (static_cast<ur_native_handle_t>(device->native) == native) {
-      *result = device.get();
-      return;
-    }
-  }
-  throw Failure(UR_RESULT_ERROR_INVALID_DEVICE);
 }
 
 // Event times are given on the host's clock, so the two agree.

@@ -1,9 +1,7 @@
-// The one platform and its devices. They live as long as the process.
+// A GPU. It lives as long as the process.
 #pragma once
 
-#include <memory>
 #include <mutex>
-#include <vector>
 
 #include "clock.hpp"
 #include "entry.hpp"
@@ -35,28 +33,6 @@ struct ur_device_handle_t_ : Handle {
   std::mutex mutex_;
   std::atomic<NativeContext> context_ = nullptr;
 };
-
-struct ur_platform_handle_t_ : Handle {
-  /// The first call loads the driver. If that fails there are no devices, and `problem` says why.
-  const std::vector<std::unique_ptr<Device>>& devices();
-  const char* problem() const { return problem_.c_str(); }
-  const std::string& driver_version() const { return driver_version_; }
-
-  void disable(const char* reason);
-  bool is_disabled() const { return disabled_; }
-  void close_devices();
-
- private:
-  void discover();
-
-  std::once_flag discovered_;
-  std::vector<std::unique_ptr<Device>> devices_;
-  std::string problem_;
-  std::string driver_version_;
-  bool disabled_ = false;
-};
-
-Platform& platform();
 
 /// Makes a device current. PyTorch and CuPy take their device from the same setting, so it is put
 /// back afterwards.

@@ -1,4 +1,4 @@
-#include "device.hpp"
+#include "platform.hpp"
 
 namespace {
 

@@ -8,8 +8,8 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <string>
-#include <vector>
 
 using NativeContext = struct NativeContext_*;
 using NativeStream = struct NativeStream_*;
@@ -22,6 +22,7 @@ enum class Status : int {
   success = 0,
   invalid_value = 1,
   out_of_memory = 2,
+  not_initialized = 3,
   deinitialized = 4,
   not_found = 500,
   not_ready = 600,
@@ -149,23 +150,6 @@ struct Driver {
 
 inline Driver driver;
 
-/// The driver's shared library. It is never closed: its threads outlive us.
-class DriverLibrary {
- public:
-  /// Opens the first of `names` that loads.
-  explicit DriverLibrary(const std::vector<const char*>& names);
-
-  template <class... Arguments>
-  void bind(DriverCall<Arguments...>& call, const char* name) const {
-    call.function = reinterpret_cast<decltype(call.function)>(symbol(name));
-  }
-
- private:
-  void* symbol(const char* name) const;
-
-  void* handle_ = nullptr;
-};
-
 struct Vendor {
   ur_backend_t backend;
   const char* api;
@@ -181,7 +165,7 @@ struct Vendor {
 /// Defined by whichever of cuda.cpp and hip.cpp is linked.
 extern const Vendor vendor;
 
-int device_attribute(int attribute, int device);
-
 /// Call after the driver may have registered exit handlers, so that ours runs before them.
-void close_driver_at_exit();
+inline void close_driver_at_exit() {
+  std::atexit([] { driver_closed = true; });
+}

@@ -30,6 +30,9 @@ inline constexpr std::size_t kSlotCount = slot_of(Api::urLoaderConfigCreate);
 using Slot = void (*)();
 extern std::array<Slot, kSlotCount> entry_table;
 
+/// Inside a catch block: keeps the message for urAdapterGetLastError and gives the result code.
+ur_result_t result_of_exception() noexcept;
+
 template <auto body, class... Arguments>
 ur_result_t guarded(Arguments... arguments) {
   try {

@@ -1,22 +1,5 @@
 #include "errors.hpp"
 
-#include <cstdio>
-
-#include "entry.hpp"
-
-namespace {
-
-// Plain data, because SYCL still calls us after a thread's destructors have run.
-thread_local char last_message[1024];
-thread_local Status last_status;
-
-void remember(const std::exception& error, Status status) {
-  std::snprintf(last_message, sizeof last_message, "%s", error.what());
-  last_status = status;
-}
-
-}  // namespace
-
 void fail(Status status, const char* doing) {
   const char* name = "error";
   const char* text = "the process is exiting, or was forked after it used the GPU";
@@ -28,29 +11,4 @@ void fail(Status status, const char* doing) {
   throw Failure(std::string(vendor.api) + " failed while " + doing + ": " + text + " (" + name +
                     ", " + std::to_string(static_cast<int>(status)) + ")",
                 status);
-}
-
-ur_result_t result_of_exception() noexcept {
-  try {
-    throw;
-  } catch (const Failure& failure) {
-    if (*failure.what()) remember(failure, failure.status);
-    // SYCL recovers from this one, by emptying its caches or returning a null pointer.
-    if (failure.status == Status::out_of_memory) return UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
-    return failure.result;
-  } catch (const std::bad_alloc&) {
-    return UR_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-  } catch (const std::exception& error) {  // from a user's native command
-    remember(error, Status::success);
-    return UR_RESULT_ERROR_ADAPTER_SPECIFIC;
-  } catch (...) {
-    return UR_RESULT_ERROR_UNKNOWN;
-  }
-}
-
-UR_ENTRY(urAdapterGetLastError, ur_adapter_handle_t, const char** message, std::int32_t* code) {
-  *message = last_message;
-  *code = static_cast<std::int32_t>(last_status);
-  // SYCL's exception carries this call's result, and would otherwise report a success.
-  throw Failure(UR_RESULT_ERROR_ADAPTER_SPECIFIC);
 }

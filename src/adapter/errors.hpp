@@ -31,6 +31,3 @@ inline bool has_finished(Status status) {
   if (status != Status::deinitialized) check(status, "running queued work");
   return true;
 }
-
-/// Inside a catch block: keeps the message for urAdapterGetLastError and gives the result code.
-ur_result_t result_of_exception() noexcept;

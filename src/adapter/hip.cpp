@@ -1,5 +1,5 @@
 // AMD's HIP runtime, from ROCm 6 on. Names and numbers are those of hip_runtime_api.h.
-#include "driver.hpp"
+#include "binding.hpp"
 #include "errors.hpp"
 
 namespace {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platform.hpp"
+
 namespace {
 
 using std::size_t;

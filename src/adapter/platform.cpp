@@ -1,6 +1,6 @@
-#include <pthread.h>
+#include "platform.hpp"
 
-#include "device.hpp"
+#include <pthread.h>
 
 struct ur_adapter_handle_t_ : Handle {
   std::atomic<std::uint32_t> references = 0;
@@ -33,7 +33,12 @@ const std::vector<std::unique_ptr<Device>>& Platform::devices() {
 
 void Platform::discover() {
   vendor.bind_driver();
-  check(driver.init(0), "starting the driver");
+  const Status status = driver.init(0);
+  if (status == Status::not_initialized) {
+    fail(status, "starting the driver, as it does in a process forked from one that had used it");
+  }
+  check(status, "starting the driver");
+  started_ = true;
   close_driver_at_exit();
   pthread_atfork(nullptr, nullptr, [] { driver_closed = true; });
 
@@ -130,3 +135,26 @@ UR_ENTRY(urPlatformGetApiVersion, Platform*, ur_api_version_t* version) {
 
 // Device code arrives compiled, so no compiler option has a counterpart.
 UR_ENTRY(urPlatformGetBackendOption, Platform*, const char*, const char** option) { *option = ""; }
+
+UR_ENTRY(urDeviceGet, Platform* platform, ur_device_type_t type, std::uint32_t capacity,
+         Device** devices, std::uint32_t* count) {
+  const auto& all = platform->devices();
+  const bool wanted =
+      type == UR_DEVICE_TYPE_GPU || type == UR_DEVICE_TYPE_ALL || type == UR_DEVICE_TYPE_DEFAULT;
+  const std::uint32_t found = wanted ? all.size() : 0;
+  if (count) *count = found;
+  for (std::uint32_t i = 0; devices && i < std::min(found, capacity); ++i) {
+    devices[i] = all[i].get();
+  }
+}
+
+UR_ENTRY(urDeviceCreateWithNativeHandle, ur_native_handle_t native, ur_adapter_handle_t,
+         const ur_device_native_properties_t*, Device** result) {
+  for (const auto& device : platform().devices()) {
+    if (static_cast<ur_native_handle_t>(device->native) == native) {
+      *result = device.get();
+      return;
+    }
+  }
+  throw Failure(UR_RESULT_ERROR_INVALID_DEVICE);
+}

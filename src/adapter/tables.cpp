@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "device.hpp"
+#include "platform.hpp"
 
 namespace {
 
@@ -41,8 +41,6 @@ ur_result_t export_group(ur_api_version_t version, Slot* group, Api first, Api n
 
 }  // namespace
 
-constinit std::array<Slot, kSlotCount> entry_table{};
-
 #define UR_GROUP(name, first, next)                                                 \
   extern "C" [[gnu::visibility("default")]] ur_result_t urGet##name##ProcAddrTable( \
       ur_api_version_t version, Slot* group) {                                      \
@@ -76,4 +74,9 @@ UR_GROUP(Device, urDeviceGet, urLoaderConfigCreate)
 extern "C" [[gnu::visibility("default")]] const char* sk_adapter_problem() {
   platform().devices();
   return platform().problem();
+}
+
+/// Whether the driver has been started through this adapter, and so would not survive a fork.
+extern "C" [[gnu::visibility("default")]] int sk_adapter_has_started() {
+  return platform().has_started_driver();
 }

@@ -36,6 +36,7 @@ constexpr bool binds(const DriverCall<Ours...>*, Result (*)(Theirs...)) {
 CONSTANTS = """
 Status::invalid_value CUDA_ERROR_INVALID_VALUE hipErrorInvalidValue
 Status::out_of_memory CUDA_ERROR_OUT_OF_MEMORY hipErrorOutOfMemory
+Status::not_initialized CUDA_ERROR_NOT_INITIALIZED hipErrorNotInitialized
 Status::deinitialized CUDA_ERROR_DEINITIALIZED hipErrorDeinitialized
 Status::not_found CUDA_ERROR_NOT_FOUND hipErrorNotFound
 Status::not_ready CUDA_ERROR_NOT_READY hipErrorNotReady

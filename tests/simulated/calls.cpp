@@ -95,6 +95,7 @@ std::string describe_arguments(const std::string& name, void** arguments) {
 const std::map<int, std::pair<const char*, const char*>> kErrors = {
     {kInvalidValue, {"INVALID_VALUE", "invalid argument"}},
     {kOutOfMemory, {"OUT_OF_MEMORY", "out of memory"}},
+    {kNotInitialized, {"NOT_INITIALIZED", "initialization error"}},
     {kNoDevice, {"NO_DEVICE", "no capable device is detected"}},
     {kInvalidDevice, {"INVALID_DEVICE", "invalid device ordinal"}},
     {kInvalidContext, {"INVALID_CONTEXT", "invalid device context"}},
@@ -147,7 +148,10 @@ EXPORT(cuGetErrorString, hipDrvGetErrorString)(int status, const char** text) {
 }
 
 EXPORT(cuInit, hipInit)(unsigned) {
-  return call(__func__, [](Machine& m) { require(!m.gpus.empty(), kNoDevice); });
+  return call(__func__, [](Machine& m) {
+    require(!m.gpus.empty(), kNoDevice);
+    if (!m.started_by) m.started_by = getpid();
+  });
 }
 
 EXPORT(cuDeviceGetCount, hipGetDeviceCount)(int* count) {

@@ -9,7 +9,8 @@ const Model model = {.name = "Simulated NVIDIA GPU",
                      .default_local_bytes = 48 << 10,
                      .most_local_bytes = 163 << 10,
                      .first_device = -1,
-                     .opens_implicitly = false};
+                     .opens_implicitly = false,
+                     .notices_forks = true};
 
 namespace {
 

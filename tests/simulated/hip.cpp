@@ -9,7 +9,8 @@ const Model model = {.name = "Simulated AMD GPU",
                      .default_local_bytes = 64 << 10,
                      .most_local_bytes = 64 << 10,
                      .first_device = 0,
-                     .opens_implicitly = true};
+                     .opens_implicitly = true,
+                     .notices_forks = false};
 
 namespace {
 

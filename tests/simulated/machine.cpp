@@ -44,6 +44,7 @@ Gpu& Machine::gpu(int device) {
 }
 
 int Machine::current() {
+  require(!is_inherited(), kInvalidDevice);
   require(selected_device >= 0, kInvalidContext);
   Gpu& selected = gpu(selected_device);
   if (model.opens_implicitly) selected.retained = 1;
@@ -77,9 +78,11 @@ std::map<char*, Block>::iterator Machine::find(const void* pointer) {
 
 void Machine::begin_call(const char* name) {
   ++counts[name];
-  if (++counts["calls"] != fail_at) return;
-  failed_call = name;
-  throw fail_with;
+  if (++counts["calls"] == fail_at) {
+    failed_call = name;
+    throw fail_with;
+  }
+  require(!(model.notices_forks && is_inherited()), kNotInitialized);
 }
 
 void Stream::push(std::function<void()> work) {

@@ -4,6 +4,8 @@
 // synchronises with it, so a missing wait gives wrong values every time, not now and then.
 #pragma once
 
+#include <unistd.h>
+
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -20,6 +22,7 @@ enum Status : int {
   kSuccess = 0,
   kInvalidValue = 1,
   kOutOfMemory = 2,
+  kNotInitialized = 3,
   kNoDevice = 100,
   kInvalidDevice = 101,
   kInvalidContext = 201,
@@ -99,6 +102,9 @@ struct Model {
   int first_device;
   /// Whether a device is usable without retaining its context first.
   bool opens_implicitly;
+  /// In a fork of a process that had started it, CUDA refuses every call. HIP promises nothing
+  /// there: it is modelled as answering from its own records, and failing at the first real work.
+  bool notices_forks;
 };
 extern const Model model;
 
@@ -115,10 +121,12 @@ struct Machine {
   void synchronize(int device);
   /// The block that holds `pointer`, or the end of `blocks`.
   std::map<char*, Block>::iterator find(const void* pointer);
+  bool is_inherited() const { return started_by != 0 && started_by != getpid(); }
   /// Counts the call, and throws if it is the one that should fail.
   void begin_call(const char* name);
 
   std::recursive_mutex mutex;
+  pid_t started_by = 0;
   std::vector<Gpu> gpus;
   std::size_t memory;
   bool peer_access;

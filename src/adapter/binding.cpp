@@ -1,8 +1,6 @@
-#include "driver.hpp"
+#include "binding.hpp"
 
 #include <dlfcn.h>
-
-#include <cstdlib>
 
 #include "errors.hpp"
 
@@ -25,8 +23,4 @@ int device_attribute(int attribute, int device) {
   int value = 0;
   check(driver.device_attribute(&value, attribute, device), "reading a device's properties");
   return value;
-}
-
-void close_driver_at_exit() {
-  std::atexit([] { driver_closed = true; });
 }
