@@ -1,6 +1,6 @@
 """Both keyswitches give the model's bits, and tfhe-rs's, on every route of every device."""
 
-import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +9,7 @@ from numpy.testing import assert_array_equal
 
 import sycl_kernels as sk
 
+KNOWN_ANSWERS = Path(__file__).parents[1] / "data" / "tfhe-rs" / "keyswitch_vectors.npz"
 WORD_TYPES = [("uint64", "uint64"), ("uint32", "uint32"), ("uint64", "uint32")]
 
 
@@ -27,9 +28,8 @@ def check(routes, lwes, words, base_log, expected=None, **options):
         assert_array_equal(sk.asnumpy(result), expected, err_msg=case, strict=True)
 
 
-@pytest.mark.skipif(not os.environ.get("SYCL_KERNELS_VECTORS"), reason="needs SYCL_KERNELS_VECTORS")
 def test_known_answers(routes):
-    with np.load(os.environ["SYCL_KERNELS_VECTORS"]) as vectors:
+    with np.load(KNOWN_ANSWERS) as vectors:
         cases = sorted({name.partition("/")[0] for name in vectors})
         assert cases
         for case in cases:
