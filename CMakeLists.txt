@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.27...4.1)
 
+include(cmake/GivenOptions.cmake)
 include(cmake/Toolchain.cmake)
 
 file(STRINGS pyproject.toml version_line REGEX "^version = " LIMIT_COUNT 1)
@@ -12,8 +13,9 @@ if(SKBUILD)
   # a folder that lasts, where the rest of this file is read.
   cmake_path(GET Python_EXECUTABLE PARENT_PATH python_folder)
   find_program(SK_NINJA ninja HINTS "${python_folder}" REQUIRED)
+  file(WRITE "${PROJECT_BINARY_DIR}/options.txt" "${SK_GIVEN_OPTIONS}")
   add_custom_target(lasting ALL USES_TERMINAL VERBATIM
-    COMMAND ${SK_DRIVER} build ${SK_TARGET_ARGUMENTS}
+    COMMAND ${SK_DRIVER} build ${SK_TARGET_ARGUMENTS} "--options=${PROJECT_BINARY_DIR}/options.txt"
             "--cmake=${CMAKE_COMMAND}" "--ninja=${SK_NINJA}")
   # An editable install copies nothing: the source tree imports the latest build where it lies.
   file(REAL_PATH "${PROJECT_SOURCE_DIR}" source_folder)

@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import os
 import runpy
 import shlex
 import shutil
@@ -69,6 +70,8 @@ class Build(build):
         chosen = {known.option: getattr(self, known.parameter) for known in ARCHITECTURES}
         chosen["BACKEND"] = self.target
         self.distribution.cmake_args = [f"-D{k}={v}" for k, v in chosen.items() if v is not None]
+        if self.parallel:  # -j itself would reach only the CMake that hands over.
+            os.environ["CMAKE_BUILD_PARALLEL_LEVEL"] = str(self.parallel)
         # setuptools keeps what it staged before, which may have been for other targets.
         shutil.rmtree(Path(self.build_lib, "sycl_kernels"), ignore_errors=True)
         super().run()

@@ -46,7 +46,7 @@ def print_settings(options: argparse.Namespace) -> None:
         "SK_LAST_LIBRARIES": portable,
         "SK_PLATFORM": [pins.PLATFORM if portable else ""],
         "SK_KERNEL_FLAGS": toolchain.target_flags(targets),
-        "SK_LASTING_DIR": [str(lasting_folder(targets))],
+        "SK_LASTING_DIR": [str(lasting_folder(options))],
     }
     for name, architecture in targets.items():
         settings[f"SK_KERNEL_FLAGS_{name}"] = toolchain.target_flags({name: architecture})
@@ -63,24 +63,29 @@ def print_path(options: argparse.Namespace) -> None:
     print(path, end="")
 
 
-def lasting_folder(targets: toolchain.Targets) -> Path:
-    """One folder for each choice of targets and compiler, so that no choice disturbs another."""
-    compiler = hashlib.sha256(bytes(toolchain.find_compiler().path)).hexdigest()[:8]
-    name = "-".join(architecture or vendor.lower() for vendor, architecture in targets.items())
-    return ROOT / "build" / f"{name}-{compiler}"
+def lasting_folder(options: argparse.Namespace) -> Path:
+    """One folder for each choice of targets, build type and compiler, so none disturbs another."""
+    targets = chosen_targets(options)
+    words = [architecture or vendor for vendor, architecture in targets.items()]
+    if options.build_type not in ("", "Release"):
+        words.append(options.build_type)
+    words.append(hashlib.sha256(bytes(toolchain.find_compiler().path)).hexdigest()[:8])
+    return ROOT / "build" / "-".join(words).lower()
 
 
 def configure(options: argparse.Namespace, folder: Path) -> None:
     targets = chosen_targets(options)
     command = [options.cmake, "--fresh", "-G", "Ninja", "-S", str(ROOT), "-B", str(folder)]
     command += [
+        *options.options.read_text().splitlines(),
         f"-DCMAKE_MAKE_PROGRAM={options.ninja}",
         f"-DPython_EXECUTABLE={sys.executable}",
         f"-DBACKEND={','.join(targets)}",
         *(f"-D{option}={value}" for option, value in architecture_options(targets).items()),
     ]
     # pip's build environment is new each time, and with it the paths of the headers.
-    state = json.dumps([command, sys.path])
+    settings = [os.environ.get(name) for name in ("CXXFLAGS", "LDFLAGS", *toolchain.SETTINGS)]
+    state = json.dumps([command, sys.path, settings])
     record = folder / "configured.json"
     if not record.exists() or record.read_text() != state:
         record.unlink(missing_ok=True)
@@ -98,11 +103,11 @@ def run_quietly(command: list[str]) -> None:
 
 def build(options: argparse.Namespace) -> None:
     """Builds in the lasting folder, and makes the result the one that the source tree imports."""
-    folder = lasting_folder(chosen_targets(options))
+    folder = lasting_folder(options)
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
         configure(options, folder)
-        run_quietly([options.cmake, "--build", str(folder), *options.arguments])
+        run_quietly([options.cmake, "--build", str(folder)])
         link = folder / "current"
         link.unlink(missing_ok=True)
         link.symlink_to(os.path.relpath(folder / "package", ROOT / "build"))
@@ -111,7 +116,7 @@ def build(options: argparse.Namespace) -> None:
 
 def main() -> None:
     targets = argparse.ArgumentParser(add_help=False)
-    for option in ("--backend", *(known.flag for known in ARCHITECTURES.values())):
+    for option in ("--build-type", "--backend", *(known.flag for known in ARCHITECTURES.values())):
         targets.add_argument(option, default="")
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
@@ -123,7 +128,7 @@ def main() -> None:
     builder = commands.add_parser("build", parents=[targets])
     builder.add_argument("--cmake", required=True)
     builder.add_argument("--ninja", required=True)
-    builder.add_argument("arguments", nargs="*", help="passed on to `cmake --build`")
+    builder.add_argument("--options", type=Path, required=True, help="CMake's, one on each line")
     builder.set_defaults(run=build)
 
     options = parser.parse_args()
