@@ -2,12 +2,33 @@
 
 
 class Error(RuntimeError):
-    """The base of this package's own exceptions."""
+    """The base of this package's own exceptions.
+
+    Bad arguments raise what NumPy would, such as `ValueError` or `TypeError`, and a full device
+    raises `MemoryError`.
+
+    Examples:
+        >>> issubclass(sk.DeviceError, sk.Error), issubclass(sk.Error, RuntimeError)
+        (True, True)
+    """
 
 
 class DeviceError(Error):
-    """A device is missing or cannot do what was asked of it."""
+    """A device is missing or cannot do what was asked of it. The message gives the way out.
+
+    Examples:
+        >>> try:
+        ...     sk.Device("gpu:99")
+        ... except sk.DeviceError as error:
+        ...     print(str(error)[:33])
+        no usable device matches 'gpu:99'
+    """
 
 
 class CompileError(Error):
-    """A kernel failed to compile."""
+    """A kernel failed to compile, or there is no compiler. The message quotes the compiler.
+
+    Examples:
+        >>> issubclass(sk.CompileError, sk.Error)
+        True
+    """

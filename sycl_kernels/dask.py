@@ -43,11 +43,28 @@ def local_cluster(
     dashboard_address: str | None = None,
     **worker_options: Any,
 ) -> distributed.SpecCluster:
-    """A cluster on the loopback interface, with one worker process for each device.
+    """Starts a cluster on the loopback interface, with one worker process for each device.
 
-    `devices` is as for `DeviceGroup`; by default it is all those of the current device's back end
-    and kind. A worker is named by its device's id, and restarted on that device if it dies.
-    `worker_options` go to `distributed.Nanny`.
+    A worker is named by its device's id, and restarted on that device if it dies.
+
+    Args:
+        devices: As for `DeviceGroup`. By default, all of the current device's back end and kind.
+        dashboard_address: Where to serve Dask's dashboard. By default there is none.
+        **worker_options: These go to `distributed.Nanny`.
+
+    Returns:
+        The cluster, for a `with` block and a `distributed.Client`.
+
+    Raises:
+        DeviceError: If a device is missing or not usable.
+        TypeError: For the options `name`, `preload` and `preload_argv`, which this sets itself.
+
+    Examples:
+        >>> from distributed import Client
+        >>> device = sk.current_device()
+        >>> with sk.dask.local_cluster([device]) as cluster, Client(cluster) as client:
+        ...     client.submit(sk.current_device).result() is device
+        True
     """
     if devices is None:
         devices = f"{current_device().backend}:{current_device().kind}"
@@ -107,6 +124,17 @@ class Broadcast(Generic[_Value]):
 
     Workers that join or restart later receive it too. `Client.scatter` promises less: Dask drops
     the copies that it finds idle, and loses the value with the worker that holds the last.
+
+    Args:
+        client: A client of the cluster.
+        value: Anything that pickles. Arrays and keys land on each worker's own device.
+
+    Examples:
+        >>> from distributed import Client
+        >>> with sk.dask.local_cluster() as cluster, Client(cluster) as client:
+        ...     table = sk.dask.Broadcast(client, sk.arange(3))
+        ...     client.submit(lambda: int(table.get().sum())).result()
+        3
     """
 
     def __init__(self, client: distributed.Client, value: _Value) -> None:
@@ -114,14 +142,38 @@ class Broadcast(Generic[_Value]):
         client.register_plugin(_Holder(value), name=self._name)
 
     def get(self) -> _Value:
-        """The copy on the worker that runs this task."""
+        """Gives the copy on the worker that runs this task.
+
+        Returns:
+            The value. All of the worker's tasks share it, so do not change it.
+
+        Raises:
+            ValueError: Outside a task, after `release`, or on another cluster.
+
+        Examples:
+            >>> from distributed import Client
+            >>> with sk.dask.local_cluster() as cluster, Client(cluster) as client:
+            ...     table = sk.dask.Broadcast(client, sk.arange(3))
+            ...     client.submit(table.get).result().tolist()
+            [0, 1, 2]
+        """
         holder = distributed.get_worker().plugins.get(self._name)
         if not isinstance(holder, _Holder):
             raise ValueError("this Broadcast has been released, or was made for another cluster")
         return cast(_Value, holder.value)
 
     def release(self, client: distributed.Client) -> None:
-        """Frees the copies."""
+        """Frees the copies on all workers.
+
+        Args:
+            client: A client of the cluster.
+
+        Examples:
+            >>> from distributed import Client
+            >>> with sk.dask.local_cluster() as cluster, Client(cluster) as client:
+            ...     table = sk.dask.Broadcast(client, sk.arange(3))
+            ...     table.release(client)
+        """
         client.unregister_worker_plugin(self._name)
 
 
@@ -131,12 +183,38 @@ class _Holder(distributed.WorkerPlugin):
 
 
 def to_device(array: dask.array.Array) -> dask.array.Array:
-    """A Dask array whose chunks are on the device of the worker that holds them."""
+    """Moves each chunk to the device of the worker that holds it, when it is computed.
+
+    Args:
+        array: A Dask array with NumPy's chunks or ours.
+
+    Returns:
+        A Dask array whose chunks are our arrays.
+
+    Examples:
+        >>> import dask.array as da
+        >>> x = sk.dask.to_device(da.arange(4, chunks=2))
+        >>> isinstance(x.blocks[0].compute(scheduler="sync"), sk.Array)
+        True
+    """
     return _converted(array, asarray)
 
 
 def to_host(array: dask.array.Array) -> dask.array.Array:
-    """A Dask array whose chunks are NumPy arrays."""
+    """Copies each chunk to the host, when it is computed.
+
+    Args:
+        array: A Dask array with our chunks.
+
+    Returns:
+        A Dask array whose chunks are NumPy arrays.
+
+    Examples:
+        >>> import dask.array as da
+        >>> x = sk.dask.to_device(da.arange(4, chunks=2))
+        >>> sk.dask.to_host(x * x).compute(scheduler="sync")
+        array([0, 1, 4, 9])
+    """
     return _converted(array, asnumpy)
 
 

@@ -7,7 +7,13 @@ from sycl_kernels._devices import DeviceLike, resolve
 
 
 class Stats(NamedTuple):
-    """In bytes."""
+    """What a pool holds, in bytes.
+
+    Examples:
+        >>> held = sk.memory.stats()
+        >>> held.used + held.cached <= held.peak
+        True
+    """
 
     used: int
     """Behind live arrays."""
@@ -18,10 +24,44 @@ class Stats(NamedTuple):
 
 
 def stats(device: DeviceLike | None = None, *, usm_type: Usm = "device") -> Stats:
-    """What the device's pool holds."""
+    """Says what a device's pool holds.
+
+    Args:
+        device: The device. By default, the current one.
+        usm_type: Which of its pools: "device", "shared" or "host".
+
+    Returns:
+        The bytes in use, the bytes kept for reuse, and the peak of their sum.
+
+    Raises:
+        DeviceError: If the device is missing or not usable.
+        ValueError: For any other `usm_type`.
+
+    Examples:
+        >>> x = sk.zeros(1000, dtype=sk.uint8)
+        >>> sk.memory.stats().used >= 1000
+        True
+    """
     return Stats(*resolve(device).engine.memory_stats(usm_type))
 
 
 def release(device: DeviceLike | None = None) -> None:
-    """Waits for the device, and gives the memory that no array uses back to the driver."""
+    """Waits for a device, and gives the memory that no array uses back to the driver.
+
+    A pool does this by itself when an allocation fails. Call it to make room for another library.
+
+    Args:
+        device: The device. By default, the current one.
+
+    Raises:
+        DeviceError: If the device is missing or not usable, or its queued work has failed.
+
+    Examples:
+        >>> x = sk.zeros(2**20)
+        >>> del x
+        >>> kept = sk.memory.stats().cached
+        >>> sk.memory.release()
+        >>> sk.memory.stats().cached < kept
+        True
+    """
     resolve(device).engine.release_memory()

@@ -25,15 +25,28 @@ _roots: tuple[Device, ...] | None = None
 
 
 class Device:
-    """A device, named by a filter string such as "cuda:gpu:0", "cuda:1" or "cpu".
+    """A CPU or GPU, or a part of one.
 
-    A string without a number means the fastest usable device that it matches. dpctl's devices and
-    queues are accepted too. Each device has one object, which gets a queue on first use.
+    Each device has one object, which gets a queue on first use, and pickles by its `id`.
+
+    Args:
+        device: A filter string such as "cuda:gpu:0", "cuda:1" or "cpu"; without a number it means
+            the fastest usable device that it matches. Or a `Device`, or a dpctl device or queue.
+
+    Raises:
+        DeviceError: If the string is malformed or no usable device matches. The message says why.
+        TypeError: For an argument of any other type.
+
+    Examples:
+        >>> device = sk.current_device()
+        >>> sk.Device(device.id) is device
+        True
     """
 
     id: str
     """The name that `Device` takes to find this device again."""
     sycl_device: dpctl.SyclDevice
+    """dpctl's object for the same device."""
     _context: dpctl.SyclContext | None
     _partitions: dict[int, tuple[Device, ...]]
     _opened: tuple[dpctl.SyclQueue, _native.Engine] | None
@@ -65,6 +78,7 @@ class Device:
 
     @cached_property
     def name(self) -> str:
+        """The driver's name for the device, such as "NVIDIA H200"."""
         return str(self.sycl_device.name).strip()
 
     @cached_property
@@ -113,6 +127,18 @@ class Device:
         return self.problem is None
 
     def require_usable(self) -> Device:
+        """Checks that this build can compute on the device.
+
+        Returns:
+            The device itself.
+
+        Raises:
+            DeviceError: If it cannot, with the cause and the fix.
+
+        Examples:
+            >>> sk.current_device().require_usable().usable
+            True
+        """
         if not self.usable:
             raise DeviceError(f"cannot compute on {self.id} ({self.name}): {self.problem}")
         return self
@@ -124,6 +150,7 @@ class Device:
 
     @cached_property
     def engine(self) -> _native.Engine:
+        """The native object that owns the device's queue and pools. It is for our own use."""
         return self._open()[1]
 
     def _open(self) -> tuple[dpctl.SyclQueue, _native.Engine]:
@@ -141,7 +168,23 @@ class Device:
             return self._opened
 
     def partition(self, count: int) -> tuple[Device, ...]:
-        """Splits the compute units into `count` equal parts, the same devices on each call."""
+        """Splits the compute units into equal parts. Of the usual devices, only CPUs allow it.
+
+        Args:
+            count: The number of parts. One gives the device itself.
+
+        Returns:
+            The parts, which are the same devices on each call.
+
+        Raises:
+            DeviceError: If the driver cannot split the device into that many.
+            ValueError: If `count` is below 1.
+
+        Examples:
+            >>> device = sk.current_device()
+            >>> device.partition(1) == (device,)
+            True
+        """
         count = operator.index(count)
         if count < 1:
             raise ValueError(f"partition: the count must be 1 or more, not {count}")
@@ -180,7 +223,24 @@ class Device:
 
 
 def devices(filter: str | None = None) -> tuple[Device, ...]:
-    """The devices that ONEAPI_DEVICE_SELECTOR exposes, or those that `filter` matches."""
+    """Lists the devices that ONEAPI_DEVICE_SELECTOR exposes, whether or not they are usable.
+
+    Args:
+        filter: A filter string such as "gpu", "cuda" or "cuda:0,cpu". By default, all devices.
+
+    Returns:
+        The devices that match, which may be none.
+
+    Raises:
+        DeviceError: If the filter or ONEAPI_DEVICE_SELECTOR is malformed.
+        TypeError: If the filter is not a string.
+
+    Examples:
+        >>> sk.current_device() in sk.devices()
+        True
+        >>> sk.devices("gpu:99")
+        ()
+    """
     if filter is None:
         return _visible()
     if not isinstance(filter, str):

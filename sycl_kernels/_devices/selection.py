@@ -30,21 +30,59 @@ def resolve(device: DeviceLike | None) -> Device:
 
 
 def current_device() -> Device:
-    """The device on which new arrays are made when no `device=` is given."""
+    """Gives the device on which new arrays are made when no `device=` is given.
+
+    Returns:
+        That of the innermost `use_device`, or else that of `set_device`, or else the fastest
+        usable GPU, or else the CPU.
+
+    Raises:
+        DeviceError: If no device is usable. The message says why.
+
+    Examples:
+        >>> sk.zeros(3).device is sk.current_device()
+        True
+    """
     return resolve(None)
 
 
 def set_device(device: DeviceLike | None) -> None:
-    """Sets the current device for the whole process. None brings back the default."""
+    """Sets the current device for the whole process. `use_device` overrides it.
+
+    Args:
+        device: A device or its name. None brings back the default.
+
+    Raises:
+        DeviceError: If the device is missing or not usable.
+
+    Examples:
+        >>> device = sk.current_device()
+        >>> sk.set_device(device.id)
+        >>> sk.ones(2).device is device
+        True
+        >>> sk.set_device(None)
+    """
     global _chosen
     _chosen = None if device is None else Device(device).require_usable()
 
 
 class use_device:
-    """Makes `device` current in a `with` block, or in a decorated function.
+    """Makes a device current in a `with` block, or in a decorated function.
 
-    The choice is local to the thread or asyncio task. A decorator looks its device up on each
-    call, so defining the function touches no device.
+    The choice nests, and is local to the thread or asyncio task. A decorator looks its device up
+    on each call, so defining the function touches no device.
+
+    Args:
+        device: A device or its name.
+
+    Raises:
+        DeviceError: On entry, if the device is missing or not usable.
+        TypeError: If it decorates an asynchronous generator.
+
+    Examples:
+        >>> with sk.use_device(sk.current_device().id) as device:
+        ...     sk.ones(2).device is device
+        True
     """
 
     def __init__(self, device: DeviceLike) -> None:

@@ -9,10 +9,10 @@ from typing import Any, cast
 import numpy as np
 
 from sycl_kernels._array.creation import asarray
-from sycl_kernels._parallel.balance import Balance, apportion
 from sycl_kernels._devices.device import Device, DeviceLike, distinct_devices
-from sycl_kernels._parallel.shares import Batch, Call, Replicas, Work, as_batch, as_shared
 from sycl_kernels._native import Array
+from sycl_kernels._parallel.balance import Balance, apportion
+from sycl_kernels._parallel.shares import Batch, Call, Replicas, Work, as_batch, as_shared
 
 # Multiply-adds for about 100 µs, below which handing it to other threads costs more than it saves.
 _SMALL_JOB_PER_LANE = 200_000
@@ -21,9 +21,22 @@ _SMALL_JOB_PER_LANE = 200_000
 class DeviceGroup:
     """An ordered set of devices that share out a batch along its first axis.
 
-    `devices` is a sequence of devices, or one filter string for all the usable ones that it
-    matches. Shares follow `weights` or, without them, the speeds measured on earlier calls.
-    Results are joined in order on the first member.
+    Results are joined in order on the first member. A group is a sequence of its members.
+
+    Args:
+        devices: Devices of any vendors, or one filter string for all the usable ones that it
+            matches, such as "gpu".
+        weights: Each member's share of a batch, in proportion. By default, shares follow the
+            speeds measured on earlier calls.
+
+    Raises:
+        DeviceError: If a device is missing or not usable.
+        ValueError: If there is no device, one is repeated, or the weights do not fit.
+
+    Examples:
+        >>> group = sk.DeviceGroup([sk.current_device()])
+        >>> list(group) == [sk.current_device()]
+        True
     """
 
     def __init__(
@@ -41,8 +54,23 @@ class DeviceGroup:
     ) -> Any:
         """Calls `function(*parts, *shared)` on each member, and joins the arrays that it returns.
 
-        The parts, and the arrays among `shared`, arrive on the member, which is also the current
-        device. The function returns an array or a tuple of them, and must not change its arguments.
+        Args:
+            function: It returns an array or a tuple of them. It must treat rows independently, and
+                not change its arguments. While it runs, its member is the current device.
+            *batches: Arrays of one length, which are split along their first axis.
+            shared: Arguments that every member gets whole. Arrays arrive on the member.
+
+        Returns:
+            The joined array, or a tuple of them, on the first member.
+
+        Raises:
+            TypeError: If there is no batch, or `shared` is not a tuple or list.
+            ValueError: If the batches differ in length.
+
+        Examples:
+            >>> group = sk.DeviceGroup([sk.current_device()])
+            >>> group.map(lambda x, k: x * k, np.arange(4), shared=(10,)).tolist()
+            [0, 10, 20, 30]
         """
         if not callable(function):
             raise TypeError(f"DeviceGroup.map: expected a function, not {type(function).__name__}")
@@ -57,7 +85,23 @@ class DeviceGroup:
         return self.split(work, batches, shared=shared, job=_identity(function))
 
     def matmul(self, a: object, b: object) -> Array:
-        """`a @ b`, split by the rows of `a` or, for stacks of matrices, by the first axis."""
+        """Computes `a @ b`, split by the rows of `a` or, for stacks of matrices, by the first axis.
+
+        Args:
+            a: An array of ours or of NumPy's, or the result of `replicate`.
+            b: The same.
+
+        Returns:
+            The product, on the first member.
+
+        Raises:
+            ValueError: If the shapes cannot be multiplied.
+
+        Examples:
+            >>> group = sk.DeviceGroup([sk.current_device()])
+            >>> group.matmul(np.ones((2, 3), "f4"), np.ones((3, 1), "f4")).tolist()
+            [[3.0], [3.0]]
+        """
         left, right = as_batch(a), as_batch(b)
         operations = _product_operations(left.shape, right.shape)
         ndim = max(len(left.shape), len(right.shape))
@@ -77,7 +121,20 @@ class DeviceGroup:
         return cast(Array, self.split(work, batches, shared=shared, job="matmul", row_cost=cost))
 
     def replicate(self, array: object) -> Replicas:
-        """Copies an array to every member once, for use in `shared` or in `matmul`."""
+        """Copies an array to every member once, so that later calls need not.
+
+        Args:
+            array: An array of ours or of NumPy's.
+
+        Returns:
+            The copies, as one object to pass in `shared` or to `matmul`.
+
+        Examples:
+            >>> group = sk.DeviceGroup([sk.current_device()])
+            >>> w = group.replicate(np.array([1, 10]))
+            >>> group.map(sk.multiply, np.array([[1, 2], [3, 4]]), shared=(w,)).tolist()
+            [[1, 20], [3, 40]]
+        """
         return Replicas(array, self.devices)
 
     def split(
@@ -92,9 +149,30 @@ class DeviceGroup:
     ) -> Any:
         """Calls `work(member, *parts, *shared)` side by side, and joins the results.
 
-        Unlike `map`, this leaves NumPy arrays on the host, for work that streams them. Cuts fall
-        at multiples of `granule`. Speeds are measured for each `job`; `row_cost`, the multiply-adds
-        in a row, lets a small batch go to one device without a trial.
+        Unlike `map`, this leaves NumPy arrays on the host, for work that streams them.
+
+        Args:
+            work: It returns an array or a tuple of them.
+            batches: Arrays of one length, which are split along their first axis.
+            job: Names the work. Speeds are measured for each job.
+            shared: Arguments that every member gets whole.
+            granule: Cuts fall at multiples of this.
+            row_cost: The multiply-adds in a row. It lets a small batch go to one device without
+                a trial.
+
+        Returns:
+            The joined array, or a tuple of them, on the first member.
+
+        Raises:
+            TypeError: If there is no batch.
+            ValueError: If the batches differ in length.
+
+        Examples:
+            >>> group = sk.DeviceGroup([sk.current_device()])
+            >>> def upload(member, part):
+            ...     return sk.asarray(part, device=member)
+            >>> group.split(upload, [np.arange(3)], job="upload").tolist()
+            [0, 1, 2]
         """
         call = Call(work, list(map(as_batch, batches)), list(map(as_shared, shared)), self.devices)
         rows = _common_length(call.batches)

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Problem(NamedTuple):
+    """Why something does not work, and what to do about it."""
+
     cause: str
     fix: str
 
