@@ -5,6 +5,7 @@ The wheel, bundle and editable routes reuse the last build; the others compile e
 """
 
 import argparse
+import functools
 import os
 import shutil
 import subprocess
@@ -46,26 +47,28 @@ def install(folder, base_python, *arguments):
     return python
 
 
-def verify(python, folder, **settings):
+def verify(python, folder, *forbidden, **settings):
     from sycl_kernels.toolchain import cache_folder
 
     env = BARE | settings
     run(python, "-m", "sycl_kernels", "selftest", cwd=folder, env=env)
-    outside = [ROOT / "build", ROOT / "sycl_kernels", ROOT / ".venv", cache_folder()]
+    outside = [ROOT / "build", ROOT / "sycl_kernels", ROOT / ".venv", cache_folder(), *forbidden]
     run(python, "-c", SELF_CONTAINED, *outside, cwd=folder, env=env)
 
 
-def build_wheel(folder):
+@functools.cache
+def wheel_environment(folder):
+    """The Python of a new environment with a new wheel in it, which several routes share."""
     pip(sys.executable, "wheel", "--no-build-isolation", "--no-deps", ROOT, cwd=folder)
     (wheel,) = folder.glob("*.whl")
     print(f"{wheel.name}: {wheel.stat().st_size / 1e6:.1f} MB")
     if wheel.stat().st_size > WHEEL_LIMIT:
         sys.exit(f"the wheel is over {WHEEL_LIMIT / 1e6:.0f} MB")
-    return wheel
+    return install(folder, sys.executable, wheel, "scikit-build-core")
 
 
 def check_wheel(folder, _):
-    python = install(folder, sys.executable, build_wheel(folder), "scikit-build-core")
+    python = wheel_environment(folder.parent)
     verify(python, folder)
     run(python.with_name("sycl-kernels"), "doctor", cwd=folder, env=BARE)
     example = shutil.copytree(ROOT / "examples" / "package", folder / "example")
@@ -74,12 +77,12 @@ def check_wheel(folder, _):
 
 
 def check_bundle(folder, _):
-    python = install(folder, sys.executable, build_wheel(folder))
-    run(python, ROOT / "scripts" / "bundle.py", "cpu", "-o", "bundle.tar", cwd=folder)
-    shutil.rmtree(folder / "venv")
+    packer = wheel_environment(folder.parent)
+    run(packer, ROOT / "scripts" / "bundle.py", "cpu", "-o", "bundle.tar", cwd=folder)
     run("tar", "xf", "bundle.tar", cwd=folder)
-    run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=folder)
-    verify(python, folder, PYTHONPATH=str(folder / "sycl-kernels-bundle"))
+    run(sys.executable, "-m", "venv", "--without-pip", "empty", cwd=folder)
+    python, bundle = folder / "empty" / "bin" / "python", folder / "sycl-kernels-bundle"
+    verify(python, folder, packer.parents[1], PYTHONPATH=str(bundle))
 
 
 def check_sdist(folder, base_python):
@@ -126,13 +129,14 @@ def main():
     parser.add_argument("routes", nargs="+", choices=[*ROUTES, "all"])
     parser.add_argument("--python", default=sys.executable, help="for sdist, git and editable")
     options = parser.parse_args()
-    for route in ROUTES if "all" in options.routes else options.routes:
-        with tempfile.TemporaryDirectory(prefix="sycl-kernels-") as folder:
-            try:
-                ROUTES[route](Path(folder), options.python)
-            except subprocess.CalledProcessError as error:
-                sys.exit(f"The {route} route failed: {error.cmd[0]} gave {error.returncode}.")
-        print(f"The {route} route works.", flush=True)
+    with tempfile.TemporaryDirectory(prefix="sycl-kernels-") as shared:
+        for route in ROUTES if "all" in options.routes else options.routes:
+            with tempfile.TemporaryDirectory(dir=shared) as folder:
+                try:
+                    ROUTES[route](Path(folder), options.python)
+                except subprocess.CalledProcessError as error:
+                    sys.exit(f"The {route} route failed: {error.cmd[0]} gave {error.returncode}.")
+            print(f"The {route} route works.", flush=True)
 
 
 if __name__ == "__main__":
