@@ -13,10 +13,10 @@ import numpy as np
 from tqdm import tqdm
 
 import sycl_kernels as sk
+from sycl_kernels._native import FUNCTIONS
 from sycl_kernels.cli.bench.libraries import libraries_for
 from sycl_kernels.cli.bench.measure import Case, measure, random
 from sycl_kernels.cli.bench.output import as_table
-from sycl_kernels._native import FUNCTIONS
 
 # x and y are square matrices, i and j small integers, m a mask, v a vector, s its sorted values
 # and k indices into it. n is their side.

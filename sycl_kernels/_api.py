@@ -1,20 +1,19 @@
 """The public names that need the native module."""
 
 # ruff: noqa: F403
-import atexit as _atexit
-import contextlib as _contextlib
 from math import e as e
 from math import inf as inf
 from math import nan as nan
 from math import pi as pi
 
-from sycl_kernels import _errors, _native
 from sycl_kernels import blas as blas
 from sycl_kernels import memory as memory
-from sycl_kernels._array import methods as _methods
+from sycl_kernels._array.array import Array as Array
 from sycl_kernels._array.creation import *
 from sycl_kernels._array.dtypes import *
 from sycl_kernels._array.elementwise import *
+from sycl_kernels._array.exchange import to_dpnp as to_dpnp
+from sycl_kernels._array.from_dlpack import from_dlpack as from_dlpack
 from sycl_kernels._array.functions import *
 from sycl_kernels._array.indexing import *
 from sycl_kernels._array.manipulation import *
@@ -29,18 +28,6 @@ from sycl_kernels._devices import set_device as set_device
 from sycl_kernels._devices import synchronize as synchronize
 from sycl_kernels._devices import timer as timer
 from sycl_kernels._devices import use_device as use_device
-from sycl_kernels._array.exchange import from_dlpack as from_dlpack
-from sycl_kernels._array.exchange import to_dpnp as to_dpnp
-from sycl_kernels._native import Array as Array
 from sycl_kernels.blas import matmul as matmul
 
 newaxis = None
-
-_methods.install()
-
-
-@_atexit.register
-def _finish_queued_work() -> None:
-    """Kernels must not outlive the runtime. A fault that nobody waited for has no one to go to."""
-    with _contextlib.suppress(_errors.DeviceError):
-        _native.synchronize_all()

@@ -22,12 +22,12 @@ except ImportError as error:
         f"sycl_kernels.dask needs Dask ({error}); run pip install 'dask[array,distributed]'"
     ) from error
 
+from sycl_kernels._array.array import Array
 from sycl_kernels._array.creation import asarray, asnumpy
 from sycl_kernels._array.indexing import take
 from sycl_kernels._devices import Device, DeviceLike, current_device, set_device
 from sycl_kernels._devices.device import distinct_devices
 from sycl_kernels._errors import DeviceError
-from sycl_kernels._native import Array
 
 __all__ = ["Broadcast", "dask_setup", "local_cluster", "to_device", "to_host"]
 

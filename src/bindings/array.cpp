@@ -52,26 +52,35 @@ nb::tuple strides_in_bytes(const Array& x) {
 }  // namespace
 
 void bind_array(nb::module_& module) {
-  nb::class_<Array> array(module, "Array", nb::is_final(), nb::is_weak_referenceable(),
-                          "An array on a device. Make one with `asarray`, `zeros` and the like.");
+  module.def("set_array_type", set_array_type);
+  nb::class_<Array> array(module, "Array", nb::is_weak_referenceable(),
+                          "The native half of `sycl_kernels.Array`.");
   // An instance without a buffer must not exist.
   array.attr("__new__") =
       nb::module_::import_("builtins")
           .attr("staticmethod")(nb::cpp_function([](nb::args, nb::kwargs) {
             throw TypeError("make an Array with asarray, empty, zeros or the like");
           }));
-  array.def_prop_ro("shape", [](const Array& x) { return from_dims(x.shape); })
-      .def_prop_ro("strides", strides_in_bytes, "In bytes, as NumPy's are.")
-      .def_prop_ro("dtype", [](const Array& x) { return x.dtype; })
+  array
+      .def_prop_ro(
+          "shape", [](const Array& x) { return from_dims(x.shape); }, "The extent of each axis.")
+      .def_prop_ro("strides", strides_in_bytes, "The step along each axis, in bytes.")
+      .def_prop_ro(
+          "dtype", [](const Array& x) { return x.dtype; },
+          "The type of the elements, as NumPy's object.")
       .def_prop_ro(
           "device",
-          [](const Array& x) { return nb::borrow(static_cast<PyObject*>(x.device().owner)); })
-      .def_prop_ro("ndim", &Array::ndim)
-      .def_prop_ro("size", &Array::size)
-      .def_prop_ro("nbytes", &Array::nbytes)
-      .def_prop_ro("itemsize", [](const Array& x) { return size_of(x.dtype); })
-      .def_prop_ro("usm_type", [](const Array& x) { return name_of(x.usm()); })
-      .def_prop_ro("T", transposed)
+          [](const Array& x) { return nb::borrow(static_cast<PyObject*>(x.device().owner)); },
+          "The `Device` that holds the elements.")
+      .def_prop_ro("ndim", &Array::ndim, "The number of axes.")
+      .def_prop_ro("size", &Array::size, "The number of elements.")
+      .def_prop_ro("nbytes", &Array::nbytes, "`size * itemsize`.")
+      .def_prop_ro(
+          "itemsize", [](const Array& x) { return size_of(x.dtype); }, "The bytes in one element.")
+      .def_prop_ro(
+          "usm_type", [](const Array& x) { return name_of(x.usm()); },
+          "The kind of memory: 'device', 'shared' or 'host'.")
+      .def_prop_ro("T", transposed, "A view with the axes reversed.")
       .def("item", item, "The one element, as a Python number.")
       .def("__bool__", [](const Array& x) { return nb::bool_(item(x)); })
       .def("__int__", [](const Array& x) { return nb::int_(item(x)); })

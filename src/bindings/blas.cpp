@@ -1,7 +1,5 @@
 #include "libraries/gemm.hpp"
 
-#include <nanobind/stl/string.h>
-
 #include "bindings/operands.hpp"
 #include "ops/matmul/gemm.hpp"
 #include "ops/ops.hpp"
@@ -9,29 +7,25 @@
 namespace sk {
 namespace {
 
-using blas::Backend;
+constexpr const char* kMatmulDoc = R"(The matrix product, as in NumPy. `x1 @ x2` is the same.
 
-// From sycl_kernels.blas, and kept for good: a ContextVar that holds a name or None, and a function
-// of a device and that value.
-nb::handle requested_name, attached_backend;
+Integer products are exact, and wrap. `sycl_kernels.blas` chooses the library.
 
-const Backend& attached(Device& device, nb::handle name) {
-  const nb::handle owner(static_cast<PyObject*>(device.owner));
-  return *nb::cast<const Backend*>(attached_backend(owner, name));
-}
+Args:
+    x1: A vector, a matrix, or a stack of matrices whose leading axes broadcast.
+    x2: Another.
+    out: Where the result goes. It may overlap the operands.
 
-const Backend* requested(Device& device) {
-  const nb::gil_scoped_acquire gil;
-  PyObject* value;
-  if (PyContextVar_Get(requested_name.ptr(), Py_None, &value) < 0) throw nb::python_error();
-  const nb::object name = nb::steal(value);
-  return name.is_none() ? nullptr : &attached(device, name);
-}
+Returns:
+    The product, in the type that the operands promote to.
 
-const Backend& preferred(Device& device) {
-  const nb::gil_scoped_acquire gil;
-  return attached(device, nb::none());
-}
+Raises:
+    ValueError: If the shapes or the devices do not fit.
+
+Examples:
+    >>> sk.matmul(sk.asarray([[1, 2], [3, 4]]), sk.asarray([1, 1])).tolist()
+    [3, 7]
+)";
 
 Scalar to_coefficient(nb::handle object, const char* name) {
   if (const std::optional<Scalar> scalar = to_scalar(object)) return *scalar;
@@ -51,16 +45,6 @@ void bind_blas(nb::module_& module) {
   using namespace nb::literals;
   nb::module_ blas = module.def_submodule("blas");
 
-  nb::class_<Backend>(blas, "Backend").def("attach", [](const Backend& backend, Device& device) {
-    backend.attach(device);
-  });
-  blas.def("load", blas::load, nb::rv_policy::reference);
-  blas.def("set_policy", [](nb::object variable, nb::object function) {
-    requested_name = variable.release();
-    attached_backend = function.release();
-    blas::set_policy({requested, preferred});
-  });
-
   blas.def(
       "matmul",
       [](nb::handle a, nb::handle b, nb::handle out) {
@@ -69,8 +53,7 @@ void bind_blas(nb::module_& module) {
         });
       },
       nb::arg().none(), nb::arg().none(), "out"_a = nb::none(),
-      nb::sig("def matmul(x1, x2, /, out=None) -> Array"),
-      "The matrix product, as in NumPy: for vectors, matrices and stacks of matrices.");
+      nb::sig("def matmul(x1, x2, /, out=None) -> Array"), kMatmulDoc);
   blas.def(
       "gemm",
       [](nb::handle a, nb::handle b, nb::handle alpha, nb::handle beta, nb::handle out) {

@@ -24,14 +24,16 @@ void bind_devices(nb::module_& module) {
       }))
       .def(
           "wait",
-          [](Device& device, const Event* event) { event ? device.wait(*event) : device.wait(); },
+          [](Device& device, const Event* event) {
+            event ? device.stream().wait(*event) : device.stream().wait();
+          },
           "event"_a = nb::none())
-      .def("mark", &Device::mark)
-      .def("stamp", [](Device& device) { return Stamp(device); })
+      .def("mark", [](Device& device) { return device.stream().mark(); })
+      .def("stamp", [](Device& device) { return Stamp(device.stream()); })
       .def_prop_ro("has_float64", [](const Device& device) { return device.info().has_float64; })
       .def("memory_stats",
            [](Device& device, nb::handle usm) {
-             device.collect();
+             device.stream().collect();
              const PoolStats stats = device.pool(to_usm(usm)).stats();
              return nb::make_tuple(stats.used, stats.cached, stats.peak);
            })

@@ -22,7 +22,7 @@ nb::object call(int index, nb::handle out, Objects... objects) {
   for (const nb::handle object : {objects...}) {
     if (inputs.add(object)) continue;
     if (!is_traced(object)) refuse_operand(object, info.name);
-    return object.attr("_record")(info.name, nb::make_tuple(objects...), out);
+    return call_method(object, "_record", nb::str(info.name), nb::make_tuple(objects...), out);
   }
   return apply_to(function, inputs, out);
 }

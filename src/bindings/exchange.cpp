@@ -2,9 +2,6 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/pair.h>
 
-#include <mutex>
-#include <vector>
-
 #include "bindings/bindings.hpp"
 #include "core/sharing.hpp"
 
@@ -45,29 +42,6 @@ DType from_dlpack(nb::dlpack::dtype given) {
   }
   throw BufferError("from_dlpack: arrays cannot hold DLPack's type ", int{given.code}, " of ",
                     int{given.bits}, " bits; convert it first, for example to float32");
-}
-
-/// Drops a reference from any thread. Waiting for the interpreter's lock could deadlock with a
-/// thread that holds it and waits for the caller, so without the lock the drop is put off.
-void drop(PyObject* object) noexcept {
-  static auto& mutex = *new std::mutex;
-  static auto& waiting = *new std::vector<PyObject*>;
-  static constexpr auto drop_waiting = [](void*) {
-    std::unique_lock lock(mutex);
-    const auto objects = std::exchange(waiting, {});
-    lock.unlock();
-    for (PyObject* each : objects) Py_DECREF(each);
-    return 0;
-  };
-  if (!nb::is_alive() || !Py_IsInitialized()) return;
-  std::unique_lock lock(mutex);
-  waiting.push_back(object);
-  lock.unlock();
-  if (PyGILState_Check()) {
-    drop_waiting(nullptr);
-  } else {
-    Py_AddPendingCall(drop_waiting, nullptr);  // If its list is full, an earlier call is due.
-  }
 }
 
 /// The address of `x`, whose block the pool will now never reuse.
@@ -131,7 +105,7 @@ nb::tuple consume(nb::handle capsule) {
   const nb::capsule owner(managed, [](void* pointer) noexcept {
     const nb::error_scope pending_error;
     auto* const taken = static_cast<Managed*>(pointer);
-    if (taken->deleter) taken->deleter(taken);
+    if (taken->deleter) parking_at_exit([&] { taken->deleter(taken); });
   });
   PyCapsule_SetName(capsule.ptr(), Managed::kUsedName);
   return nb::make_tuple(
@@ -184,8 +158,12 @@ nb::object borrow(Device& device, nb::handle usm, std::uintptr_t address, nb::ha
 
 void bind_exchange(nb::module_& module) {
   nb::module_ exchange = module.def_submodule("exchange");
-  nb::class_<Lockstep>(exchange, "Lockstep").def(nb::init<Device&>());
+  nb::class_<Link>(exchange, "Link")
+      .def("__init__", [](Link* self, const Array& x, std::uintptr_t sycl_queue) {
+        new (self) Link(x, reinterpret_cast<const sycl::queue*>(sycl_queue));
+      });
   exchange.def("share", share)
+      .def("wait_for", [](const Array& x) { x.device().stream().wait(uses(x)); })
       .def("is_writable", [](const Array& x) { return x.writable; })
       .def("legacy_capsule", to_capsule<Legacy>)
       .def("versioned_capsule", to_capsule<Versioned>)

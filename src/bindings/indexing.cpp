@@ -5,19 +5,18 @@
 namespace sk {
 namespace {
 
-constexpr const char* kAdvanced = "sycl_kernels._array.indexing";
-
 bool is_integer_index(PyObject* item) {
   if (PyLong_CheckExact(item)) return true;
   return PyIndex_Check(item) && !PyBool_Check(item) && !PySequence_Check(item);
 }
 
+std::span<PyObject*> items_of(PyObject*& key) {
+  return PyTuple_Check(key) ? std::span(PySequence_Fast_ITEMS(key), PyTuple_GET_SIZE(key))
+                            : std::span(&key, 1);
+}
+
 /// Nothing if the key holds an index array.
-std::optional<Array> basic_view(const Array& x, nb::handle key) {
-  PyObject* single = key.ptr();
-  const std::span<PyObject*> items =
-      PyTuple_Check(single) ? std::span(PySequence_Fast_ITEMS(single), PyTuple_GET_SIZE(single))
-                            : std::span(&single, 1);
+std::optional<Array> basic_view(const Array& x, std::span<PyObject*> items) {
   int consumed = 0, ellipses = 0;
   for (PyObject* const item : items) {
     if (item == Py_None) continue;
@@ -48,7 +47,8 @@ std::optional<Array> basic_view(const Array& x, nb::handle key) {
       if (length > 0) offset += start * x.strides[axis];
       keep(length, x.strides[axis++] * (length > 1 ? step : 1));
     } else {
-      const Py_ssize_t index = PyNumber_AsSsize_t(item, PyExc_IndexError);
+      const Py_ssize_t index =
+          parking_at_exit([&] { return PyNumber_AsSsize_t(item, PyExc_IndexError); });
       if (index == -1 && PyErr_Occurred()) throw nb::python_error();
       if (index < -x.shape[axis] || index >= x.shape[axis]) {
         throw IndexError("index ", index, " is out of range for axis ", axis, " of size ",
@@ -63,15 +63,20 @@ std::optional<Array> basic_view(const Array& x, nb::handle key) {
 }
 
 nb::object get_item(nb::handle_t<Array> self, nb::handle key) {
-  std::optional<Array> selected = basic_view(*as_array(self), key);
-  return selected ? from_array(std::move(*selected))
-                  : python_function(kAdvanced, "select")(self, key);
+  PyObject* whole_key = key.ptr();
+  const std::span<PyObject*> items = items_of(whole_key);
+  std::optional<Array> selected = basic_view(*as_array(self), items);
+  if (!selected) return call_method(self, "_select", key);
+  // NumPy gives a scalar here, which later writes to the array leave alone.
+  const bool is_element = selected->ndim() == 0 && std::ranges::count(items, Py_Ellipsis) == 0;
+  return from_array(is_element ? copy_element(*selected) : std::move(*selected));
 }
 
 void set_item(nb::handle_t<Array> self, nb::handle key, nb::handle value) {
-  const std::optional<Array> target = basic_view(*as_array(self), key);
+  PyObject* whole_key = key.ptr();
+  const std::optional<Array> target = basic_view(*as_array(self), items_of(whole_key));
   if (!target) {
-    python_function(kAdvanced, "replace")(self, key, value);
+    call_method(self, "_replace", key, value);
     return;
   }
   const Array* source = as_array(value);
@@ -80,7 +85,7 @@ void set_item(nb::handle_t<Array> self, nb::handle key, nb::handle value) {
   }
   nb::object converted;
   if (!source || source->ndim() > target->ndim() || kind_of(source->dtype) == Kind::complex) {
-    converted = python_function(kAdvanced, "as_assigned")(self, value, target->ndim());
+    converted = call_method(self, "_as_assigned", value, nb::int_(target->ndim()));
     source = as_array(converted);
   }
   assign(*target, *source);

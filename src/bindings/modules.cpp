@@ -10,7 +10,6 @@
 
 #include "bindings/operands.hpp"
 #include "core/blocking.hpp"
-#include "core/sharing.hpp"
 
 namespace sk {
 namespace {
@@ -30,8 +29,10 @@ bool converts_safely(DType from, DType to) {
 
 class Exported {
  public:
-  /// `admit(device)` raises if the module has no code for that device.
-  Exported(const abi::Function& entry, nb::object admit) : entry_(entry), admit_(admit) {}
+  /// `admit(device)` raises if the module has no code for that device. `current()` gives the
+  /// engine for a call with no array.
+  Exported(const abi::Function& entry, nb::object admit, nb::object current)
+      : entry_(entry), admit_(admit), current_(current) {}
 
   /// For the bindings of `fuse`, which call the entry themselves.
   std::uintptr_t address() const { return reinterpret_cast<std::uintptr_t>(&entry_); }
@@ -53,6 +54,7 @@ class Exported {
     abi::Argument arguments[abi::kMaxParameters];
     std::vector<nb::object> adopted;
     const Array* first = nullptr;
+    Uses all;
     bool writes_foreign = false;
     for (int i = 0; i < entry_.parameter_count; ++i) {
       if (entry_.parameters[i].role == abi::Role::scalar) {
@@ -66,23 +68,18 @@ class Exported {
         writes_foreign |= entry_.parameters[i].writes;
       }
       pack_array(i, *array, arguments[i]);
+      all = all | uses(*array);
       if (!first) first = array;
       require_same_device(*first, *array, entry_.name);
     }
-    Device& device = first ? first->device() : current_device();
+    Device& device = first ? first->device() : nb::cast<Device&>(call_python(current_));
     if (&device != admitted_) admit(device);
-    run(device, arguments);
+    run(device, all, arguments);
     // The other library does not know of our queue, so it must find the result there.
-    if (writes_foreign) device.wait();
-    settle(device);
+    if (writes_foreign) device.stream().wait();
   }
 
  private:
-  static Device& current_device() {
-    const nb::object device = python_function("sycl_kernels._devices", "current_device")();
-    return nb::cast<Device&>(device.attr("engine"));
-  }
-
   std::string place(int i) const { return concat(entry_.name, ", argument ", i + 1); }
 
   template <class Error, class... Parts>
@@ -123,7 +120,7 @@ class Exported {
   }
 
   void admit(Device& device) {
-    admit_(nb::handle(static_cast<PyObject*>(device.owner)));
+    call_python(admit_, nb::handle(static_cast<PyObject*>(device.owner)));
     for (int i = 0; i < entry_.parameter_count; ++i) {
       const abi::Parameter& parameter = entry_.parameters[i];
       if (parameter.role != abi::Role::scalar) device.require(parameter.dtype, entry_.name);
@@ -131,11 +128,13 @@ class Exported {
     admitted_ = &device;
   }
 
-  void run(Device& device, const abi::Argument* arguments) const {
+  void run(Device& device, Uses uses, const abi::Argument* arguments) const {
     // The function may wait, and its first call compiles the kernel for the device.
-    const auto submit = [&] { entry_.call(device.queue(), device.info(), arguments); };
+    const auto enqueue = [&](sycl::queue& queue) {
+      blocking([&] { entry_.call(queue, device.info(), arguments); });
+    };
     try {
-      blocking(std::cref(submit));
+      device.stream().submit(uses, Stream::kLongWork, enqueue);
     } catch (const std::exception&) {
       throw;
     } catch (...) {
@@ -144,7 +143,7 @@ class Exported {
   }
 
   const abi::Function& entry_;
-  nb::object admit_;
+  nb::object admit_, current_;
   const Device* admitted_ = nullptr;
 };
 
@@ -168,14 +167,14 @@ void* open_library(const nb::bytes& content) {
 }
 
 /// A module stays loaded for good: queued kernels and the SYCL runtime's caches point into it.
-nb::dict open_module(const nb::bytes& content, nb::object admit) {
+nb::dict open_module(const nb::bytes& content, nb::object admit, nb::object current) {
   void* const library = open_library(content);
   void* const symbol = library ? dlsym(library, "sk_module_functions") : nullptr;
   if (!symbol) throw DeviceError("cannot load the module: ", dlerror());
   nb::dict functions;
   const auto list = reinterpret_cast<decltype(&sk_module_functions)>(symbol);
   for (const abi::Function* entry = list(); entry; entry = entry->next) {
-    functions[entry->name] = nb::cast(Exported(*entry, admit));
+    functions[entry->name] = nb::cast(Exported(*entry, admit, current));
   }
   return functions;
 }

@@ -38,15 +38,12 @@ Scalar from_python_integer(nb::handle object) {
   return scalar;
 }
 
-nb::object adopt(nb::handle object) {
-  return python_function("sycl_kernels._array.exchange", "adopt")(object);
-}
+nb::handle array_type;
+
+/// Our view of another library's device array, or None.
+nb::object adopt(nb::handle object) { return call_method(array_type, "_adopt", object); }
 
 }  // namespace
-
-nb::object python_function(const char* module, const char* name) {
-  return nb::getattr(nb::module_::import_(module), name);
-}
 
 DType to_dtype(nb::handle object) {
   for (int i = 0; i < kDTypeCount; ++i) {
@@ -54,7 +51,7 @@ DType to_dtype(nb::handle object) {
   }
   if (object.is_none()) throw TypeError("expected a dtype, not None");
   // By kind and size, which are the same for another byte order and for `long long`.
-  const nb::object dtype = numpy().dtype(object);
+  const nb::object dtype = call_python(numpy().dtype, object);
   const char kind = nb::cast<const char*>(dtype.attr("kind"))[0];
   const int size = nb::cast<int>(dtype.attr("itemsize"));
   for (int i = 0; i < kDTypeCount; ++i) {
@@ -66,10 +63,20 @@ DType to_dtype(nb::handle object) {
                   "of 8 to 64 bits, float16, float32, float64, complex64 and complex128");
 }
 
+DType to_native_dtype(nb::handle object, const char* operation) {
+  const DType type = to_dtype(object);
+  if (object.is(from_dtype(type))) return type;
+  const nb::object dtype = call_python(numpy().dtype, object);
+  if (nb::cast<bool>(dtype.attr("isnative"))) return type;
+  throw TypeError(operation, ": a device has only the host's byte order, not ",
+                  nb::str(dtype).c_str(), "; swap the bytes with NumPy");
+}
+
 nb::handle from_dtype(DType dtype) { return numpy().dtypes[static_cast<int>(dtype)]; }
 
 std::int64_t to_integer(nb::handle object) {
-  const Py_ssize_t value = PyNumber_AsSsize_t(object.ptr(), PyExc_ValueError);
+  const Py_ssize_t value =
+      parking_at_exit([&] { return PyNumber_AsSsize_t(object.ptr(), PyExc_ValueError); });
   if (value == -1 && PyErr_Occurred()) throw nb::python_error();
   return value;
 }
@@ -81,7 +88,8 @@ Dims to_dims(nb::handle object) {
     return {to_integer(object)};
   }
   Dims dims;
-  for (const nb::handle item : object) dims.push_back(to_integer(item));
+  const nb::object items = checked([&] { return PySequence_Tuple(object.ptr()); });
+  for (const nb::handle item : nb::borrow<nb::tuple>(items)) dims.push_back(to_integer(item));
   return dims;
 }
 
@@ -107,17 +115,14 @@ Usm to_usm(nb::handle name) {
 
 const char* name_of(Usm usm) { return kUsmNames[static_cast<int>(usm)]; }
 
-static nb::handle array_type() {
-  static const nb::handle type = nb::type<Array>();
-  return type;
-}
+void set_array_type(nb::type_object type) { array_type = type.release(); }
 
 Array* as_array(nb::handle object) {
-  return object.type().is(array_type()) ? nb::inst_ptr<Array>(object) : nullptr;
+  return object.type().is(array_type) ? nb::inst_ptr<Array>(object) : nullptr;
 }
 
 nb::object from_array(Array&& array) {
-  nb::object object = nb::inst_alloc(array_type());
+  nb::object object = nb::inst_alloc(array_type);
   new (nb::inst_ptr<Array>(object)) Array(std::move(array));
   nb::inst_mark_ready(object);
   return object;

@@ -34,9 +34,6 @@ bool is_traced(nb::handle object);
 /// None for every axis, an integer or a sequence of them.
 AxisSet to_axes(nb::handle axis, int ndim, const char* operation);
 
-/// A function of the package's Python side.
-nb::object python_function(const char* module, const char* name);
-
 void bind_fusion(nb::module_& module);
 void bind_indexing(nb::class_<Array>& array);
 void bind_operators(nb::class_<Array>& array);

@@ -78,7 +78,7 @@ void bind_creation(nb::module_& module) {
 void bind_copies(nb::module_& module) {
   module.def("copy", [](nb::handle operand, nb::handle dtype) {
     const Array* const x = as_array(operand);
-    return x ? from_array(copy(*x, to_dtype(dtype))) : operand.attr("_convert")(dtype);
+    return x ? from_array(copy(*x, to_dtype(dtype))) : call_method(operand, "_convert", dtype);
   });
   module.def("contiguous", contiguous);
   module.def("to_device", [](const Array& x, Device& device, nb::handle usm) {
@@ -122,8 +122,9 @@ void bind_views(nb::module_& module) {
   module.def("broadcast_to", [](const Array& x, nb::handle shape) {
     return broadcast_to(x, to_dims(shape), "broadcast_to");
   });
-  module.def("reinterpret",
-             [](const Array& x, nb::handle dtype) { return reinterpret(x, to_dtype(dtype)); });
+  module.def("reinterpret", [](const Array& x, nb::handle dtype) {
+    return reinterpret(x, to_native_dtype(dtype, "view"));
+  });
   module.def(
       "normalize_axis",
       [](nb::handle axis, int ndim, const char* operation) {
@@ -152,7 +153,7 @@ void bind_reductions(nb::module_& module) {
       "reduce",
       [](Reduction reduction, nb::handle operand, nb::handle axis, nb::handle keepdims) {
         const Array* const x = as_array(operand);
-        if (!x) return operand.attr("_reduce")(reduction, axis, keepdims);
+        if (!x) return call_method(operand, "_reduce", nb::cast(reduction), axis, keepdims);
         return from_array(
             reduce(reduction, *x, to_axes(axis, x->ndim(), name_of(reduction)), is_true(keepdims)));
       },

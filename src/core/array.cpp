@@ -1,7 +1,5 @@
 #include "core/array.hpp"
 
-#include <ostream>
-
 namespace sk {
 namespace {
 
@@ -26,14 +24,6 @@ std::optional<DType> smallest(Kind kind, int size) {
 }
 
 }  // namespace
-
-void Dims::refuse_another() { throw ValueError("an array has at most ", kMaxDims, " dimensions"); }
-
-std::ostream& operator<<(std::ostream& out, const Dims& dims) {
-  out << '(';
-  for (int i = 0; i < dims.size(); ++i) out << (i ? ", " : "") << dims[i];
-  return out << (dims.size() == 1 ? ",)" : ")");
-}
 
 bool Array::is_contiguous() const {
   std::int64_t expected = 1;
@@ -88,7 +78,7 @@ Dims broadcast_shapes(const Dims& a, const Dims& b, const char* operation) {
 
 int normalize_axis(std::int64_t axis, int ndim, const char* operation) {
   if (axis < -ndim || axis >= ndim) {
-    throw IndexError(operation, ": axis ", axis, " is out of range for ", ndim, " dimensions");
+    throw AxisError(operation, ": axis ", axis, " is out of range for ", ndim, " dimensions");
   }
   return axis < 0 ? axis + ndim : axis;
 }

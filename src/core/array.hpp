@@ -1,13 +1,13 @@
 // A strided view of device memory, and the operations that need no kernel.
 #pragma once
 
+#include <concepts>
 #include <memory>
 #include <optional>
 
-#include "core/device.hpp"
+#include "core/buffer.hpp"
 #include "core/dims.hpp"
 #include "core/errors.hpp"
-#include "core/pool.hpp"
 
 namespace sk {
 
@@ -31,6 +31,11 @@ struct Array {
   }
 };
 
+/// For `Stream::submit`: all the arrays that the work reads or writes, but for those made for it.
+Uses uses(const std::same_as<Array> auto&... arrays) {
+  return {((arrays.buffer->links > 0) || ...)};
+}
+
 inline std::ostream& operator<<(std::ostream& out, DType type) { return out << name_of(type); }
 
 /// C-contiguous, and aligned to 256 bytes. Also the way to get scratch memory: dropping the array
@@ -41,7 +46,7 @@ Array empty(Device& device, const Dims& shape, DType dtype, Usm usm = Usm::devic
 void check_shape(const Dims& shape, DType dtype);
 Dims contiguous_strides(const Dims& shape);
 Dims broadcast_shapes(const Dims& a, const Dims& b, const char* operation);
-/// Counts a negative axis from the end. Throws IndexError.
+/// Counts a negative axis from the end. Throws AxisError.
 int normalize_axis(std::int64_t axis, int ndim, const char* operation);
 
 /// A view of the same buffer, `offset` elements on. The caller keeps it in bounds.

@@ -30,6 +30,9 @@ struct ValueError : Error {
 struct IndexError : Error {
   using Error::Error;
 };
+struct AxisError : IndexError {
+  using IndexError::IndexError;
+};
 struct OverflowError : Error {
   using Error::Error;
 };

@@ -31,29 +31,9 @@ void ask_for_huge_pages(void* data, std::int64_t bytes) {
 
 }  // namespace
 
-Buffer::Buffer(Device& device, std::int64_t bytes, Usm usm)
-    : device(device), usm(usm), pool_(&device.pool(usm)) {
-  const Pool::Block block = pool_->take(bytes);
-  data = block.data;
-  capacity_ = block.capacity;
-}
-
-Buffer::Buffer(Device& device, void* data, Usm usm, std::function<void()> release)
-    : device(device), usm(usm), data(data), release_(std::move(release)) {}
-
-Buffer::~Buffer() {
-  if (!pool_) {
-    device.after_queued_work(std::move(release_));
-  } else if (exported_) {
-    pool_->retire({data, capacity_});
-  } else {
-    pool_->put_back({data, capacity_});
-  }
-}
-
 Pool::Block Pool::take(std::int64_t bytes) {
-  device_.collect();
-  const std::int64_t memory = device_.info().memory;
+  stream_.collect();
+  const std::int64_t memory = stream_.device().memory;
   if (bytes <= memory) {
     const std::int64_t capacity = size_class(bytes);
     if (const Block block = reuse(capacity); block.data) return block;
@@ -61,8 +41,8 @@ Pool::Block Pool::take(std::int64_t bytes) {
     release();
     if (void* data = allocate(capacity)) return {data, capacity};
   }
-  throw MemoryError("cannot allocate ", bytes, " bytes on ", device_.id(), ", which has ", memory,
-                    " bytes; live arrays hold ", stats().used);
+  throw MemoryError("cannot allocate ", bytes, " bytes on ", stream_.device_id(), ", which has ",
+                    memory, " bytes; live arrays hold ", stats().used);
 }
 
 Pool::Block Pool::reuse(std::int64_t capacity) {
@@ -84,17 +64,17 @@ void* Pool::allocate(std::int64_t capacity) {
     const std::int64_t used = stats_.used + capacity;
     const std::int64_t budget = std::max(kSmallPool, 2 * std::max(peak_used_, used));
     // The CPU device grants more memory than the machine has, so the count is ours to keep.
-    if (used + stats_.cached > std::min(budget, device_.info().memory)) return nullptr;
+    if (used + stats_.cached > std::min(budget, stream_.device().memory)) return nullptr;
   }
   constexpr sycl::usm::alloc kKinds[] = {sycl::usm::alloc::device, sycl::usm::alloc::shared,
                                          sycl::usm::alloc::host};
-  const sycl::queue& queue = device_.idle_queue();
+  const sycl::queue& queue = stream_.queue();
   void* data = nullptr;
   blocking([&] {
     data = sycl::aligned_alloc(kAlignment, capacity, queue, kKinds[static_cast<int>(usm_)]);
   });
   if (!data) return nullptr;
-  if (device_.info().is_cpu && capacity >= 2 * kHugePage) ask_for_huge_pages(data, capacity);
+  if (stream_.device().is_cpu && capacity >= 2 * kHugePage) ask_for_huge_pages(data, capacity);
 
   const std::lock_guard lock(mutex_);
   stats_.used += capacity;
@@ -120,8 +100,8 @@ void Pool::retire(Block block) noexcept {
 }
 
 void Pool::free_later(Block block) noexcept {
-  device_.after_queued_work([this, block] {
-    blocking([&] { sycl::free(block.data, device_.idle_queue()); });
+  stream_.after_queued_work([this, block] {
+    blocking([&] { sycl::free(block.data, stream_.queue()); });
     const std::lock_guard lock(mutex_);
     stats_.cached -= block.capacity;
   });
@@ -132,7 +112,7 @@ void Pool::release() {
   const auto blocks = std::exchange(cache_, {});
   lock.unlock();
   for (const auto [capacity, data] : blocks) free_later({data, capacity});
-  device_.wait();
+  stream_.wait();
 }
 
 PoolStats Pool::stats() const {

@@ -3,39 +3,14 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
-#include <memory>
 #include <mutex>
 
-#include "core/device.hpp"
+#include "core/stream.hpp"
 
 namespace sk {
 
-/// The memory behind one or more arrays.
-class Buffer {
- public:
-  /// From the device's pool.
-  Buffer(Device& device, std::int64_t bytes, Usm usm);
-  /// Another library's memory. `release` runs once our work on it has ended.
-  Buffer(Device& device, void* data, Usm usm, std::function<void()> release);
-  Buffer(const Buffer&) = delete;
-  ~Buffer();
-
-  /// Another library has seen the pointer, so the block goes back to the driver, never to reuse.
-  void mark_exported() { exported_ = true; }
-  bool is_shared_with_others() const { return exported_ || release_; }
-
-  Device& device;
-  const Usm usm;
-  void* data = nullptr;
-
- private:
-  Pool* pool_ = nullptr;
-  std::int64_t capacity_ = 0;
-  bool exported_ = false;
-  std::function<void()> release_;
-};
+enum class Usm : std::uint8_t { device, shared, host };
 
 struct PoolStats {
   std::int64_t used = 0;    // bytes behind live arrays
@@ -50,7 +25,7 @@ class Pool {
     std::int64_t capacity;
   };
 
-  Pool(Device& device, Usm usm) : device_(device), usm_(usm) {}
+  Pool(Stream& stream, Usm usm) : stream_(stream), usm_(usm) {}
 
   /// Throws MemoryError if giving back the cache does not make room.
   Block take(std::int64_t bytes);
@@ -66,7 +41,7 @@ class Pool {
   void* allocate(std::int64_t capacity);
   void free_later(Block block) noexcept;
 
-  Device& device_;
+  Stream& stream_;
   const Usm usm_;
   mutable std::mutex mutex_;
   std::multimap<std::int64_t, void*> cache_;

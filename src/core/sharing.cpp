@@ -1,8 +1,5 @@
 #include "core/sharing.hpp"
 
-#include <atomic>
-#include <mutex>
-#include <set>
 #include <sycl/sycl.hpp>
 
 // SYCL's header specialises this for CUDA alone, and the general form does not compile for an int.
@@ -18,13 +15,9 @@ namespace {
 constexpr auto kCuda = sycl::backend::ext_oneapi_cuda;
 constexpr auto kHip = sycl::backend::ext_oneapi_hip;
 
-std::mutex lockstep_mutex;
-auto& devices_in_lockstep = *new std::multiset<const Device*>;
-std::atomic<bool> any_in_lockstep = false;
-
 /// The public `make_queue` takes no device, and so cannot serve a context of several.
 sycl::queue queue_on(Device& device, std::uintptr_t stream) {
-  const sycl::queue& ours = device.idle_queue();
+  const sycl::queue& ours = device.stream().queue();
   const sycl::device target = ours.get_device();
   return sycl::detail::make_queue(stream, 0, ours.get_context(), &target, /*KeepOwnership=*/true,
                                   {sycl::property::queue::in_order()}, {}, ours.get_backend());
@@ -32,24 +25,17 @@ sycl::queue queue_on(Device& device, std::uintptr_t stream) {
 
 }  // namespace
 
-Lockstep::Lockstep(Device& device) : device_(device) {
-  const std::lock_guard lock(lockstep_mutex);
-  devices_in_lockstep.insert(&device);
-  any_in_lockstep = true;
+Link::Link(const Array& x, const sycl::queue* theirs)
+    : stream_(x.device().stream()),
+      buffer_(x.buffer),
+      theirs_(theirs ? std::make_shared<sycl::queue>(*theirs) : nullptr) {
+  if (theirs_) stream_.add_peer(*theirs_);
+  ++x.buffer->links;
 }
 
-Lockstep::~Lockstep() {
-  const std::lock_guard lock(lockstep_mutex);
-  devices_in_lockstep.erase(devices_in_lockstep.find(&device_));
-  any_in_lockstep = !devices_in_lockstep.empty();
-}
-
-void settle(Device& device) {
-  if (!any_in_lockstep.load(std::memory_order_relaxed)) return;
-  std::unique_lock lock(lockstep_mutex);
-  if (!devices_in_lockstep.contains(&device)) return;
-  lock.unlock();
-  device.wait();
+Link::~Link() {
+  if (const std::shared_ptr<Buffer> buffer = buffer_.lock()) --buffer->links;
+  if (theirs_) stream_.remove_peer(*theirs_);
 }
 
 bool is_usm(std::uintptr_t context, std::uintptr_t pointer) {
@@ -66,19 +52,19 @@ int native_ordinal(std::uintptr_t address) {
 
 std::uintptr_t native_stream(Device& device) {
   int32_t description = 0;
-  return device.idle_queue().getNative(description);
+  return device.stream().queue().getNative(description);
 }
 
 void lead_stream(Device& device, std::uintptr_t stream) {
   if (stream == native_stream(device)) return;
-  queue_on(device, stream).ext_oneapi_submit_barrier({*device.mark().native()});
+  queue_on(device, stream).ext_oneapi_submit_barrier({*device.stream().mark().native()});
 }
 
 void follow_stream(Device& device, std::uintptr_t stream) {
   if (stream == native_stream(device)) return;
   // SYCL may skip a barrier on a queue that it believes idle, but never a timestamp.
   sycl::queue theirs = queue_on(device, stream);
-  device.follow(Event(sycl::ext::oneapi::experimental::submit_profiling_tag(theirs)));
+  device.stream().follow(Event(sycl::ext::oneapi::experimental::submit_profiling_tag(theirs)));
 }
 
 }  // namespace sk

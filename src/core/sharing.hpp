@@ -2,25 +2,27 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
-#include "core/device.hpp"
+#include "core/array.hpp"
 
 namespace sk {
 
-/// NumPy and dpnp read memory without following our queue. So while they share some, one of these
-/// is kept, and work on the device ends before the call that asked for it returns.
-class Lockstep {
+/// NumPy and dpnp touch memory without following our queue, and events cannot make them: dpnp reads
+/// scalars without asking for any. So while a buffer has a link, our work on it, and no other work,
+/// first waits for the library's queue and ends before the call that asked for it returns.
+class Link {
  public:
-  explicit Lockstep(Device& device);
-  Lockstep(const Lockstep&) = delete;
-  ~Lockstep();
+  /// `theirs` is null for a library that computes on the host. The buffer may own the link.
+  Link(const Array& x, const sycl::queue* theirs);
+  Link(const Link&) = delete;
+  ~Link();
 
  private:
-  Device& device_;
+  Stream& stream_;
+  std::weak_ptr<Buffer> buffer_;
+  std::shared_ptr<const sycl::queue> theirs_;
 };
-
-/// Call after a submission: waits if the device is in lockstep, and is otherwise free.
-void settle(Device& device);
 
 /// Whether the `sycl::context` at the first address knows the second as USM.
 bool is_usm(std::uintptr_t context, std::uintptr_t pointer);

@@ -1,4 +1,5 @@
-// Copies between contiguous arrays and host memory, and between devices.
+// Copies between contiguous arrays and host memory, and between devices. A `target` is an array
+// that no other library has seen.
 #pragma once
 
 #include "core/array.hpp"

@@ -1,9 +1,6 @@
 // Waits that Ctrl-C can end.
 #pragma once
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <chrono>
 #include <condition_variable>
 #include <deque>
@@ -17,14 +14,8 @@ namespace sk {
 
 inline constexpr auto kInterruptLatency = std::chrono::milliseconds(20);
 
-/// Python handles signals on its main thread alone.
-inline bool can_be_interrupted() {
-  thread_local const bool is_main_thread = syscall(SYS_gettid) == getpid();
-  return is_main_thread;
-}
-
 /// Spins at first, since most waits are short and sleeping costs tens of microseconds.
-inline void poll_until(const std::function<bool()>& done) {
+inline void poll_until(FunctionRef<bool()> done) {
   const auto start = std::chrono::steady_clock::now();
   while (!done()) {
     if (std::chrono::steady_clock::now() - start < kInterruptLatency) continue;

@@ -1,7 +1,6 @@
 #include "fhe/keyswitch.hpp"
 
 #include "core/library.hpp"
-#include "core/sharing.hpp"
 #include "integer/limbs/limbs.hpp"
 #include "ops/ops.hpp"
 
@@ -63,8 +62,9 @@ Array decompose(const Array& x, std::int64_t base_log, std::int64_t levels, bool
                        .words = x.size(),
                        .word_stride = 1,
                        .decomposition = {int(base_log), int(levels), preround}};
-  SK_ENTRY("limbs", sk_decompose)(x.device().queue(2 * digits.nbytes()), source, digits.data);
-  settle(x.device());
+  x.device().stream().submit(uses(words), 2 * digits.nbytes(), [&](sycl::queue& queue) {
+    SK_ENTRY("limbs", sk_decompose)(queue, source, digits.data);
+  });
   return digits;
 }
 
@@ -80,8 +80,7 @@ Key::Key(KeyKind kind, const Array& words, std::int64_t base_log)
                       .word_stride = flat.strides[0],
                       .level_stride = flat.strides[1],
                       .decomposition = {.levels = int(shape_[1])}};
-  factor_ = prepare(words.device(), choose_route(words.device()), right, base_log_);
-  settle(words.device());
+  factor_ = prepare(words.device(), choose_route(words.device()), right, base_log_, uses(flat));
 }
 
 const char* Key::operation() const {
@@ -134,7 +133,8 @@ Array Key::apply(const Array& lwes, std::int64_t lwes_per_glwe, bool preround,
             .columns = int(columns()),
             .degree = int(degree()),
             .rows_per_sum = int(lwes_per_glwe),
-            .bodies = bodies});
+            .bodies = bodies},
+           uses(lwes, result));
   return result;
 }
 

@@ -3,7 +3,6 @@
 #include <atomic>
 
 #include "core/library.hpp"
-#include "core/sharing.hpp"
 #include "integer/cpu/cpu.hpp"
 #include "integer/limb_factors.hpp"
 
@@ -40,15 +39,16 @@ void force_route(std::optional<Route> route) { forced_route = route; }
 
 bool is_route_forced() { return forced_route.load().has_value(); }
 
-std::unique_ptr<Factor> prepare(Device& device, Route route, const Operand& right, int base_log) {
-  if (route == Route::hopper) return prepare_for_hopper(device, right, base_log);
-  if (route == Route::library) return prepare_for_library(device, right, base_log);
+std::unique_ptr<Factor> prepare(Device& device, Route route, const Operand& right, int base_log,
+                                Uses uses) {
+  if (route == Route::hopper) return prepare_for_hopper(device, right, base_log, uses);
+  if (route == Route::library) return prepare_for_library(device, right, base_log, uses);
   const auto entry = route == Route::avx512 ? SK_ENTRY("exact_avx512", sk_prepare_on_cpu)
                                             : SK_ENTRY("exact_avx2", sk_prepare_on_cpu);
-  return std::unique_ptr<Factor>(entry(device, right, base_log));
+  return std::unique_ptr<Factor>(entry(device, right, base_log, uses));
 }
 
-void multiply(const Operand& left, const Factor& right, Target target) {
+void multiply(const Operand& left, const Factor& right, Target target, Uses uses) {
   const std::int64_t sums_per_pass =
       std::max<std::int64_t>(right.rows_per_pass() / target.rows_per_sum, 1);
   const std::int64_t step = sums_per_pass * target.rows_per_sum;
@@ -56,11 +56,10 @@ void multiply(const Operand& left, const Factor& right, Target target) {
   for (std::int64_t first = 0; first < left.rows; first += step) {
     target.rows = std::min(step, left.rows - first);
     if (bodies.data) target.bodies = bodies.slice(first, target.rows);
-    right.multiply_once(left.slice(first, target.rows), target);
+    right.multiply_once(left.slice(first, target.rows), target, uses);
     target.data = static_cast<char*>(target.data) +
                   std::int64_t{target.sums()} * target.columns * target.word_size;
   }
-  settle(right.storage.device());
 }
 
 }  // namespace sk::exact

@@ -17,7 +17,7 @@ class Factor {
   virtual ~Factor() = default;
 
   /// Gives `target` its initial values and adds the product, in order with the device's queue.
-  virtual void multiply_once(const Operand& left, const Target& target) const = 0;
+  virtual void multiply_once(const Operand& left, const Target& target, Uses uses) const = 0;
   /// How many rows `multiply_once` should get, for its scratch memory to stay bounded.
   virtual std::int64_t rows_per_pass() const = 0;
   /// Writes the operand to a contiguous (words, levels, rows) array.
@@ -26,8 +26,9 @@ class Factor {
   Array storage;
 };
 
-/// `multiply_once` for any number of rows. `target.rows` is ignored.
-void multiply(const Operand& left, const Factor& right, Target target);
+/// `multiply_once` for any number of rows. `target.rows` is ignored. `uses` covers `left` and
+/// `target`.
+void multiply(const Operand& left, const Factor& right, Target target, Uses uses);
 
 enum class Route {
   hopper,   // our own tensor-core kernel
@@ -44,6 +45,7 @@ void force_route(std::optional<Route> route);
 bool is_route_forced();
 
 /// `base_log` is that of the left operands' digits, or zero if they are whole words like these.
-std::unique_ptr<Factor> prepare(Device& device, Route route, const Operand& right, int base_log);
+std::unique_ptr<Factor> prepare(Device& device, Route route, const Operand& right, int base_log,
+                                Uses uses);
 
 }  // namespace sk::exact

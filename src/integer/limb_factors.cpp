@@ -1,8 +1,8 @@
 #include "integer/limb_factors.hpp"
 
-#include "libraries/gemm.hpp"
 #include "core/library.hpp"
 #include "integer/hopper/hopper.hpp"
+#include "libraries/gemm.hpp"
 
 namespace sk::exact {
 namespace {
@@ -14,7 +14,9 @@ constexpr std::int64_t kRowMultiple = 128;
 class LimbFactor : public Factor {
  public:
   void restore(const Array& out) const override {
-    SK_ENTRY("limbs", sk_join_limbs)(device_.queue(2 * out.nbytes()), source_, right_, out.data);
+    device_.stream().submit(uses(out), 2 * out.nbytes(), [&](sycl::queue& queue) {
+      SK_ENTRY("limbs", sk_join_limbs)(queue, source_, right_, out.data);
+    });
   }
 
  protected:
@@ -26,11 +28,13 @@ class LimbFactor : public Factor {
         left_limbs_(base_log ? std::min(base_log / 8 + 1, source.word_size) : source.word_size) {}
 
   /// Points `limbs` at new memory, which it returns, and fills it.
-  Array split(const Operand& source, Limbs& limbs, const Target& target = {}) const {
+  Array split(const Operand& source, Limbs& limbs, Uses uses, const Target& target = {}) const {
     const std::int64_t tiles = ceil_div(source.rows, limbs.tile_rows);
     Array memory = empty(device_, {tiles * limbs.tile_stride}, DType::int8);
     limbs.data = memory.as<std::int8_t>();
-    SK_ENTRY("limbs", sk_split_limbs)(device_.queue(2 * memory.nbytes()), source, limbs, target);
+    device_.stream().submit(uses, 2 * memory.nbytes(), [&](sycl::queue& queue) {
+      SK_ENTRY("limbs", sk_split_limbs)(queue, source, limbs, target);
+    });
     return memory;
   }
 
@@ -49,43 +53,45 @@ class LimbFactor : public Factor {
 
 class HopperFactor final : public LimbFactor {
  public:
-  HopperFactor(Device& device, const Operand& source, int base_log)
+  HopperFactor(Device& device, const Operand& source, int base_log, Uses uses)
       : LimbFactor(device, source, base_log) {
     chunks_ = round_up(chunks_, hopper::kChunkMultiple);
     left_limbs_ = hopper::left_limbs(left_limbs_);
     right_ = hopper::tiled_limbs(source.word_size, hopper::kTileWidth / source.word_size, chunks_);
-    storage = split(source, right_);
+    storage = split(source, right_, uses);
   }
 
   std::int64_t rows_per_pass() const override { return rows_within_scratch(left_limbs_ * depth()); }
 
-  void multiply_once(const Operand& source, const Target& target) const override {
+  void multiply_once(const Operand& source, const Target& target, Uses uses) const override {
     // A small batch gets a short tile, which leaves the memory's bandwidth to the right operand.
     const int tile_rows = std::min(round_up(target.rows, 8), hopper::kTileRows);
     Limbs left = hopper::tiled_limbs(left_limbs_, tile_rows, chunks_);
-    const Array scratch = split(source, left, target);
+    const Array scratch = split(source, left, uses, target);
     const std::int64_t work = storage.nbytes() * left_limbs_ * ceil_div(target.rows, tile_rows);
-    SK_ENTRY("hopper", sk_hopper_multiply)
-    (device_.queue(work), device_.info().compute_units, left, right_, target);
+    device_.stream().submit(uses, work, [&](sycl::queue& queue) {
+      const int units = device_.info().compute_units;
+      SK_ENTRY("hopper", sk_hopper_multiply)(queue, units, left, right_, target);
+    });
   }
 };
 
 class LibraryFactor final : public LimbFactor {
  public:
-  LibraryFactor(Device& device, const Operand& source, int base_log)
+  LibraryFactor(Device& device, const Operand& source, int base_log, Uses uses)
       : LimbFactor(device, source, base_log) {
     right_ = stacked_limbs(source.word_size, round_up(source.rows, kAlignment));
-    storage = split(source, right_);
+    storage = split(source, right_, uses);
   }
 
   std::int64_t rows_per_pass() const override {
     return rows_within_scratch(left_limbs_ * depth() + 4 * right_.count * std::int64_t{width()});
   }
 
-  void multiply_once(const Operand& source, const Target& target) const override {
+  void multiply_once(const Operand& source, const Target& target, Uses uses) const override {
     const std::int64_t rows = target.rows;
     Limbs left = stacked_limbs(left_limbs_, rows);
-    const Array left_memory = split(source, left, target);
+    const Array left_memory = split(source, left, uses, target);
     const Array sum_memory = empty(device_, {rows, right_.count * width()}, DType::int32);
     for (int limb = 0; limb < left_limbs_; ++limb) {
       // The right operand's other limbs would land past the end of the word.
@@ -98,7 +104,9 @@ class LibraryFactor final : public LimbFactor {
             view(left_memory, {rows, length}, {depth(), 1}, limb * left.limb_stride + first),
             view(storage, {columns, length}, {depth(), 1}, first), sums);
         const LimbSums part{sums.as<std::int32_t>(), limb, count, columns, width()};
-        SK_ENTRY("limbs", sk_add_limb_sums)(device_.queue(sums.nbytes()), part, target);
+        device_.stream().submit(uses, sums.nbytes(), [&](sycl::queue& queue) {
+          SK_ENTRY("limbs", sk_add_limb_sums)(queue, part, target);
+        });
       }
     }
   }
@@ -125,12 +133,14 @@ class LibraryFactor final : public LimbFactor {
 
 }  // namespace
 
-std::unique_ptr<Factor> prepare_for_hopper(Device& device, const Operand& right, int base_log) {
-  return std::make_unique<HopperFactor>(device, right, base_log);
+std::unique_ptr<Factor> prepare_for_hopper(Device& device, const Operand& right, int base_log,
+                                           Uses uses) {
+  return std::make_unique<HopperFactor>(device, right, base_log, uses);
 }
 
-std::unique_ptr<Factor> prepare_for_library(Device& device, const Operand& right, int base_log) {
-  return std::make_unique<LibraryFactor>(device, right, base_log);
+std::unique_ptr<Factor> prepare_for_library(Device& device, const Operand& right, int base_log,
+                                            Uses uses) {
+  return std::make_unique<LibraryFactor>(device, right, base_log, uses);
 }
 
 }  // namespace sk::exact

@@ -1,6 +1,6 @@
-#include "libraries/gemm.hpp"
 #include "integer/matmul.hpp"
 #include "integer/factor.hpp"
+#include "libraries/gemm.hpp"
 #include "ops/ops.hpp"
 
 namespace sk {
@@ -46,9 +46,10 @@ bool try_limb_matmul(const Array& a, const Array& b, const Array& c) {
   const DType sum_type = size_of(c.dtype) == 8 ? DType::uint64 : DType::uint32;
   const bool is_direct = size_of(c.dtype) >= 4 && c.usm() == Usm::device;
   const Array sums = is_direct ? c : empty(device, c.shape, sum_type);
-  const auto right = exact::prepare(device, route, rows_of(b, 1), 0);
+  const auto right = exact::prepare(device, route, rows_of(b, 1), 0, uses(b));
   exact::multiply(rows_of(a, 0), *right,
-                  {.data = sums.data, .word_size = size_of(sum_type), .columns = int(n)});
+                  {.data = sums.data, .word_size = size_of(sum_type), .columns = int(n)},
+                  uses(a, sums));
   if (!is_direct) assign(c, sums);
   return true;
 }

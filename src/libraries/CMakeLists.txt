@@ -1,18 +1,43 @@
-sk_add_library(libraries SOURCES gemm.cpp LINK sk_core)
+sk_add_library(libraries SOURCES gemm.cpp loader.cpp LINK sk_core)
 
+# A back end is libsk_<domain>_<folder>.so, from <folder>/<domain>.cpp.
+function(sk_add_backend domain folder)
+  sk_add_library(${domain}_${folder} SOURCES ${folder}/${domain}.cpp LINK sk_core ${ARGN})
+endfunction()
+
+sk_add_backend(blas openblas)
+sk_add_backend(blas cuda SYCL ONLY NVIDIA)
+sk_add_backend(blas rocm SYCL ONLY AMD)
+
+sk_add_library(blas_generic_gpu KERNELS SOURCES generic/blas_gpu.cpp LINK sk_core)
 sk_add_library(blas_generic_cpu KERNELS ONLY INTEL SOURCES generic/blas_cpu.cpp LINK sk_core)
 # Its wide vectors are only ever passed inside kernels.
 target_compile_options(sk_blas_generic_cpu PRIVATE -Wno-psabi)
-sk_add_library(blas_generic_gpu KERNELS SOURCES generic/blas_gpu.cpp LINK sk_core)
-sk_add_library(blas_openblas SOURCES openblas/blas.cpp LINK sk_core)
-sk_add_library(blas_cublas SYCL ONLY NVIDIA SOURCES cuda/blas.cpp LINK sk_core)
-sk_add_library(blas_rocblas SYCL ONLY AMD SOURCES rocm/blas.cpp LINK sk_core)
 
-# Building needs only oneMKL's headers. An empty library with its soname makes the loader bind the
-# back end to the real one, which the Python side has loaded by then.
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-add_library(mkl_sycl_blas SHARED "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
-set_target_properties(mkl_sycl_blas PROPERTIES SUFFIX .so.5)
-sk_add_library(blas_mkl SYCL SOURCES mkl/blas.cpp
-  LINK sk_core -Wl,--push-state,--no-as-needed mkl_sycl_blas -Wl,--pop-state)
+# Building needs only oneMKL's headers. Empty libraries with its sonames make the loader bind ours
+# to the real ones.
+set(empty "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+file(CONFIGURE OUTPUT "${empty}" CONTENT "")
+function(sk_link_to_mkl target)
+  foreach(soname ${ARGN})
+    if(NOT TARGET ${soname})
+      add_library(${soname} SHARED "${empty}")
+      set_target_properties(${soname} PROPERTIES SUFFIX "")
+    endif()
+    target_link_libraries(${target} PRIVATE -Wl,--push-state,--no-as-needed ${soname} -Wl,--pop-state)
+  endforeach()
+endfunction()
+
+sk_add_backend(blas mkl SYCL)
+sk_link_to_mkl(sk_blas_mkl mkl_sycl_blas.so.5)
 target_compile_options(sk_blas_mkl PRIVATE "-idirafter${SK_MKL_INCLUDE_DIR}")
+
+# Loads oneMKL's layers as one group. sycl_kernels/_libraries/mkl.py says why, and writes their
+# folder over this search path.
+sk_add_library(mkl_layers SOURCES "${empty}")
+sk_link_to_mkl(sk_mkl_layers
+  mkl_sycl_blas.so.5 mkl_intel_ilp64.so.2 mkl_tbb_thread.so.2 mkl_core.so.2)
+string(REPEAT "@" 4096 room_for_folder)
+set_target_properties(sk_mkl_layers PROPERTIES INSTALL_RPATH "$ORIGIN/${room_for_folder}")
+# Unlike a RUNPATH, an RPATH also serves the layers' own search for oneTBB.
+target_link_options(sk_mkl_layers PRIVATE LINKER:--disable-new-dtags)

@@ -1,4 +1,4 @@
-// What a BLAS back end is: the library libsk_blas_<name>.so, which exports one table.
+// The table of a BLAS back end.
 #pragma once
 
 #include <algorithm>
@@ -7,9 +7,8 @@
 #include <sycl_kernels/dtype.hpp>
 #include <utility>
 
-namespace sk {
-class Device;
-}
+#include "core/stream.hpp"
+#include "libraries/table.hpp"
 
 namespace sk::blas {
 
@@ -43,6 +42,7 @@ struct Gemm {
   Matrix a, b, c;
   Coefficient alpha = kOne;
   Coefficient beta = kZero;
+  Uses uses = {};
 
   /// The same product, as c' = b' * a'.
   Gemm transposed() const {
@@ -55,21 +55,15 @@ struct Gemm {
   }
   /// Multiply-adds, as a double because they can pass 2^63.
   double work() const { return 1.0 * m * n * k * batch; }
-  /// For `Device::queue`: as many bytes as would take about as long to move, or longer.
+  /// For `Stream::submit`: as many bytes as would take about as long to move, or longer.
   std::int64_t cost() const { return std::min(work() * size_of(result_type), 0x1p40); }
 };
 
-inline constexpr int kTableVersion = 1;
+struct Backend : Table {
+  static constexpr const char* kDomain = "blas";
 
-/// Entries throw DeviceError.
-struct Backend {
-  int version;
   /// Our own kernels, which take any type, size and stride.
   bool is_generic;
-  /// Binds to the vendor's library, a path or a soname, without touching any device.
-  void (*open)(const char* library);
-  /// Sets the library up for a device. Called before the entries below.
-  void (*attach)(Device& device);
   bool (*supports)(Device& device, DType operand_type, DType result_type);
   /// Runs a product of supported types, in order with the device's queue.
   /// Returns false, having done nothing, for sizes or strides that the library cannot take.
@@ -77,5 +71,3 @@ struct Backend {
 };
 
 }  // namespace sk::blas
-
-extern "C" [[gnu::visibility("default")]] const sk::blas::Backend* sk_blas_table();

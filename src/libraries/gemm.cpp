@@ -1,20 +1,11 @@
 #include "libraries/gemm.hpp"
 
-#include "core/library.hpp"
+#include "libraries/loader.hpp"
 
 namespace sk::blas {
 namespace {
 
-const Backend& generic(Device& device) {
-  if (device.info().is_cpu) {
-    static const Backend& for_cpus = load("generic_cpu", "");
-    return for_cpus;
-  }
-  static const Backend& for_gpus = load("generic_gpu", "");
-  return for_gpus;
-}
-
-Policy policy{[](Device&) -> const Backend* { return nullptr; }, generic};
+const Backend& generic(Device& device) { return libraries::generic<Backend>(device.info().is_cpu); }
 
 // OpenBLAS shares neither a batch nor the depth among cores.
 bool generic_is_faster_on_cpu(const Gemm& p) {
@@ -35,27 +26,14 @@ Matrix matrix_of(const Array& x) { return {x.data, x.strides[0], x.strides[1]}; 
 
 }  // namespace
 
-const Backend& load(const std::string& name, const std::string& library) {
-  const auto table =
-      reinterpret_cast<decltype(&sk_blas_table)>(library_symbol("blas_" + name, "sk_blas_table"));
-  const Backend& backend = *table();
-  if (backend.version != kTableVersion) {
-    throw DeviceError("the ", name, " back end has a table of version ", backend.version,
-                      ", but this build needs ", kTableVersion, "; install sycl-kernels again");
-  }
-  backend.open(library.c_str());
-  return backend;
-}
-
-void set_policy(Policy chosen) { policy = chosen; }
-
 const Backend& choose(Device& device, const Gemm& product) {
   if (product.k == 0) return generic(device);
-  if (const Backend* const requested = policy.requested(device)) return *requested;
+  if (const Backend* const requested = libraries::requested<Backend>(device)) return *requested;
   const bool is_integral =
       !is_inexact(product.operand_type) && product.result_type == product.operand_type;
   const auto is_faster = device.info().is_cpu ? generic_is_faster_on_cpu : generic_is_faster_on_gpu;
-  return is_integral || is_faster(product) ? generic(device) : policy.preferred(device);
+  return is_integral || is_faster(product) ? generic(device)
+                                           : libraries::preferred<Backend>(device);
 }
 
 void gemm(Device& device, const Gemm& product, const Backend& backend) {
@@ -65,8 +43,8 @@ void gemm(Device& device, const Gemm& product, const Backend& backend) {
 }
 
 bool has_int8_library(Device& device) {
-  const Backend* const requested = policy.requested(device);
-  const Backend& backend = requested ? *requested : policy.preferred(device);
+  const Backend* const requested = libraries::requested<Backend>(device);
+  const Backend& backend = requested ? *requested : libraries::preferred<Backend>(device);
   return !backend.is_generic && backend.supports(device, DType::int8, DType::int32);
 }
 
@@ -80,7 +58,8 @@ void gemm_int8(const Array& a, const Array& b, const Array& c, bool accumulate) 
                      .a = matrix_of(a),
                      .b = matrix_of(b).transposed(),
                      .c = matrix_of(c),
-                     .beta = accumulate ? kOne : kZero};
+                     .beta = accumulate ? kOne : kZero,
+                     .uses = uses(a, b, c)};
   gemm(c.device(), product, choose(c.device(), product));
 }
 

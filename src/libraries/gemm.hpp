@@ -1,23 +1,10 @@
 // Sends each matrix product to its device's BLAS library, or to the generic kernels.
 #pragma once
 
-#include <string>
-
-#include "libraries/blas.hpp"
 #include "core/array.hpp"
+#include "libraries/blas.hpp"
 
 namespace sk::blas {
-
-/// Loads libsk_blas_<name>.so and binds it to the vendor's `library`. Throws DeviceError.
-const Backend& load(const std::string& name, const std::string& library);
-
-/// The embedder decides which back end a device has. Until it does, all have the generic one.
-struct Policy {
-  /// The one that the user asked for in this thread or task, or null.
-  const Backend* (*requested)(Device& device);
-  const Backend& (*preferred)(Device& device);
-};
-void set_policy(Policy policy);
 
 /// The back end for a product of this size, which may still lack its types.
 const Backend& choose(Device& device, const Gemm& product);

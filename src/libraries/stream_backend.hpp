@@ -6,10 +6,10 @@
 #include <mutex>
 #include <sycl/sycl.hpp>
 
-#include "libraries/column_major.hpp"
 #include "core/blocking.hpp"
 #include "core/device.hpp"
 #include "core/errors.hpp"
+#include "libraries/column_major.hpp"
 
 namespace sk::blas {
 
@@ -39,7 +39,8 @@ template <class Library>
 class StreamBackend {
  public:
   static const Backend* table() {
-    static constexpr Backend kTable{kTableVersion, false, Library::open, attach, supports, gemm};
+    static constexpr Backend kTable{
+        {.open = Library::open, .attach = attach}, /*is_generic=*/false, supports, gemm};
     return &kTable;
   }
 
@@ -60,9 +61,9 @@ class StreamBackend {
   }
 
   /// A native command runs on the host with the device current, and waits for nothing.
-  static void enqueue(Device& device, std::int64_t work, auto command) {
+  static void enqueue(Device& device, Uses uses, std::int64_t bytes, auto command) {
     Session& session = session_of(device);
-    sycl::ext::oneapi::experimental::submit(device.queue(work), [&](sycl::handler& group) {
+    const auto native_command = [&](sycl::handler& group) {
       group.ext_codeplay_enqueue_native_command([&session, command](sycl::interop_handle native) {
         const std::lock_guard lock(session.mutex);
         try {
@@ -74,6 +75,9 @@ class StreamBackend {
           session.failure = std::current_exception();  // SYCL would drop its text
         }
       });
+    };
+    device.stream().submit(uses, bytes, [&](sycl::queue& queue) {
+      sycl::ext::oneapi::experimental::submit(queue, native_command);
     });
     // The command has run by now, unless it is behind a host task; then the next call raises.
     const std::lock_guard lock(session.mutex);
@@ -81,7 +85,7 @@ class StreamBackend {
   }
 
   static void attach(Device& device) {
-    blocking([&] { enqueue(device, 0, [](typename Library::Handle) {}); });
+    blocking([&] { enqueue(device, {}, 0, [](typename Library::Handle) {}); });
   }
 
   static bool supports(Device&, DType operand_type, DType result_type) {
@@ -100,7 +104,7 @@ class StreamBackend {
     const std::optional<ColumnMajor> p = ColumnMajor::of(product);
     if (!p || !p->fits_int32()) return false;
     if (p->operand_type == DType::int8 && !suits_int8_kernels(*p)) return false;
-    enqueue(device, p->cost(), [p = *p](typename Library::Handle handle) {
+    enqueue(device, p->uses, p->cost(), [p = *p](typename Library::Handle handle) {
       const EncodedCoefficient alpha(p.alpha, compute_type(p)), beta(p.beta, compute_type(p));
       Library::gemm(handle, p, alpha.address(), beta.address());
     });

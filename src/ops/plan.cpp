@@ -2,8 +2,6 @@
 
 #include <cstdlib>
 
-#include "core/sharing.hpp"
-
 namespace sk {
 namespace {
 
@@ -11,7 +9,8 @@ namespace {
 constexpr Index kShortRun = 8;
 
 /// Chooses the grid's two fastest axes and launches, looping over the axes that a grid cannot hold.
-void launch_over(Axes& axes, std::span<const Source> operands, int outputs, Launcher launcher) {
+void launch_over(Axes& axes, std::span<const Source> operands, int outputs, Launcher launcher,
+                 Uses all) {
   const int count = operands.size();
   Device& device = operands.back().array->device();
   Axis inner = axes.pop();
@@ -49,9 +48,9 @@ void launch_over(Axes& axes, std::span<const Source> operands, int outputs, Laun
       }
     }
     const Index elements = plan.grid.planes * rows.extent * inner.extent;
-    launcher(device.queue(elements * count * operands.back().size), plan);
+    device.stream().submit(all, elements * count * operands.back().size,
+                           [&](sycl::queue& queue) { launcher(queue, plan); });
   }
-  settle(device);
 }
 
 }  // namespace
@@ -123,14 +122,20 @@ Plan Axes::plan(const Axis& rows, const Axis& inner, int outputs, Operand* stora
   return plan;
 }
 
-void map(std::span<const Source> operands, int outputs, Launcher launcher) {
+Uses uses(std::span<const Source> operands) {
+  Uses all;
+  for (const Source& source : operands) all = source.array ? all | uses(*source.array) : all;
+  return all;
+}
+
+void map(std::span<const Source> operands, int outputs, Launcher launcher, Uses others) {
   const Array& last = *operands.back().array;
   if (last.size() == 0) return;
   Axes axes(operands);
   for (int axis = 0; axis < last.ndim(); ++axis) axes.append(last.shape, axis);
   axes.order_by(operands.size() - 1);
   axes.merge();
-  launch_over(axes, operands, outputs, launcher);
+  launch_over(axes, operands, outputs, launcher, uses(operands) | others);
 }
 
 bool works_in_groups(const Device& device) {

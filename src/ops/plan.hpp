@@ -53,24 +53,15 @@ class Axes {
   Axis axes_[kMaxDims];
 };
 
-/// Takes a plan, with the queue to launch it on.
-class Launcher {
- public:
-  template <class F>
-  Launcher(const F& function)
-      : function_(&function), call_([](const void* f, sycl::queue& queue, const Plan& plan) {
-          (*static_cast<const F*>(f))(queue, plan);
-        }) {}
-  void operator()(sycl::queue& queue, const Plan& plan) const { call_(function_, queue, plan); }
+Uses uses(std::span<const Source> operands);
 
- private:
-  const void* function_;
-  void (*call_)(const void*, sycl::queue&, const Plan&);
-};
+/// Takes a plan, with the queue to launch it on.
+using Launcher = FunctionRef<void(sycl::queue&, const Plan&)>;
 
 /// Runs an elementwise kernel over the shape of the last operand, the last `outputs` being written.
-/// It takes several launches only if more than five axes remain after merging.
-void map(std::span<const Source> operands, int outputs, Launcher launcher);
+/// It takes several launches only if more than five axes remain after merging. `others` is for
+/// arrays that the kernel reaches by itself.
+void map(std::span<const Source> operands, int outputs, Launcher launcher, Uses others = {});
 
 /// Whether kernels should have groups cooperate, as on a GPU, or give each work-item a long run.
 /// SYCL_KERNELS_GROUP_KERNELS has a CPU take the GPU's way, so that tests can cover it.

@@ -9,10 +9,10 @@ from numpy.typing import DTypeLike, NDArray
 
 from sycl_kernels import _native
 from sycl_kernels._array import dtypes
-from sycl_kernels._array.types import Shape, Usm
-from sycl_kernels._devices import Device, DeviceLike, resolve
 from sycl_kernels._array.exchange import adopt
-from sycl_kernels._native import Array, to_array
+from sycl_kernels._array.types import Array, Shape, Usm
+from sycl_kernels._devices import Device, DeviceLike, resolve
+from sycl_kernels._native import to_array
 
 __all__ = [
     "arange", "asarray", "asnumpy", "astype", "empty", "empty_like", "eye", "full", "full_like",

@@ -5,8 +5,8 @@ import numpy as np
 from sycl_kernels import _native
 from sycl_kernels._array import functions
 from sycl_kernels._array.creation import astype, zeros_like
-from sycl_kernels._array.types import Operand
-from sycl_kernels._native import Array, to_array
+from sycl_kernels._array.types import Array, Operand
+from sycl_kernels._native import to_array
 
 __all__ = ["clip", "imag", "real"]
 

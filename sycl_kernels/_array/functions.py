@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from sycl_kernels._array.types import Operand
-from sycl_kernels._native import FUNCTIONS, Array, apply_binary, apply_ternary, apply_unary
+from sycl_kernels._array.types import Array, Operand
+from sycl_kernels._native import FUNCTIONS, apply_binary, apply_ternary, apply_unary
 
 INDEX = {name: index for index, (name, _, _) in enumerate(FUNCTIONS)}
 
@@ -33,6 +33,7 @@ globals().update({row[0]: _wrap(*row) for row in FUNCTIONS})
 if TYPE_CHECKING:
     # Those that the package itself calls. Once installed, it has a stub made from the table.
     clamp = _wrap("clamp", 3, "")
-    conj = maximum = minimum = not_equal = round = sqrt = subtract = where = clamp
+    conj: Callable[..., Array] = clamp
+    maximum = minimum = not_equal = round = sqrt = subtract = where = clamp
 else:
     __all__ = [name for name in INDEX if name != "clamp"]  # which `clip` stands for

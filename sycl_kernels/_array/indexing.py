@@ -7,7 +7,8 @@ import numpy as np
 from sycl_kernels import _native
 from sycl_kernels._array import functions
 from sycl_kernels._array.creation import asarray
-from sycl_kernels._native import Array, normalize_axis, to_array
+from sycl_kernels._array.types import Array
+from sycl_kernels._native import normalize_axis, to_array
 
 __all__ = ["nonzero", "take", "take_along_axis"]
 

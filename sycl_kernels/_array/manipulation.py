@@ -10,8 +10,8 @@ from sycl_kernels import _native
 from sycl_kernels._array.creation import arange, asarray, empty_like
 from sycl_kernels._array.dtypes import float64
 from sycl_kernels._array.indexing import take
-from sycl_kernels._array.types import Axes, Shape
-from sycl_kernels._native import Array, Reduction, normalize_axes, normalize_axis, to_array
+from sycl_kernels._array.types import Array, Axes, Shape
+from sycl_kernels._native import Reduction, normalize_axes, normalize_axis, to_array
 
 __all__ = [
     "broadcast_arrays", "broadcast_to", "concat", "expand_dims", "flip", "matrix_transpose",

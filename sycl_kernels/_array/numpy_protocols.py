@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from sycl_kernels._array.creation import asnumpy, astype
-from sycl_kernels._native import Array
+from sycl_kernels._array.types import Array
 
 _RENAMED = {
     "absolute": "abs",

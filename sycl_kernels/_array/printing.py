@@ -4,7 +4,7 @@ import numpy as np
 
 from sycl_kernels._array.creation import asnumpy
 from sycl_kernels._array.manipulation import along, concat
-from sycl_kernels._native import Array
+from sycl_kernels._array.types import Array
 
 
 def _elements(x: Array, prefix: str, separator: str) -> str:

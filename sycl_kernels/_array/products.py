@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from sycl_kernels._array import functions
 from sycl_kernels._array.manipulation import moveaxis, permute_dims, reshape
-from sycl_kernels._array.types import Axes
-from sycl_kernels._native import Array, normalize_axes, to_array
-from sycl_kernels.blas import matmul
+from sycl_kernels._array.types import Array, Axes
+from sycl_kernels._native import normalize_axes, to_array
+from sycl_kernels._native.blas import matmul
 
 __all__ = ["tensordot", "vecdot"]
 

@@ -10,8 +10,8 @@ from sycl_kernels._array.dtypes import result_type
 from sycl_kernels._array.indexing import take, take_along_axis
 from sycl_kernels._array.manipulation import concat
 from sycl_kernels._array.statistics import deliver
-from sycl_kernels._array.types import Operand
-from sycl_kernels._native import Array, Reduction, normalize_axis, to_array
+from sycl_kernels._array.types import Array, Operand
+from sycl_kernels._native import Reduction, normalize_axis, to_array
 
 __all__ = ["argmax", "argmin", "argsort", "searchsorted", "sort"]
 

@@ -7,7 +7,8 @@ from sycl_kernels._array import dtypes, functions
 from sycl_kernels._array.creation import empty_like
 from sycl_kernels._array.searching import argsort
 from sycl_kernels._array.statistics import diff
-from sycl_kernels._native import Array, to_array
+from sycl_kernels._array.types import Array
+from sycl_kernels._native import to_array
 
 __all__ = ["unique_all", "unique_counts", "unique_inverse", "unique_values"]
 

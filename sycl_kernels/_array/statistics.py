@@ -9,8 +9,8 @@ from sycl_kernels import _native
 from sycl_kernels._array import dtypes, functions
 from sycl_kernels._array.creation import asarray, astype, full
 from sycl_kernels._array.manipulation import along, broadcast_to, concat, reshape
-from sycl_kernels._array.types import Axes, Operand
-from sycl_kernels._native import Array, Reduction, normalize_axis, to_array, to_operand
+from sycl_kernels._array.types import Array, Axes, Operand
+from sycl_kernels._native import Reduction, normalize_axis, to_array, to_operand
 
 __all__ = [
     "all", "any", "count_nonzero", "cumulative_prod", "cumulative_sum", "diff", "max", "mean",

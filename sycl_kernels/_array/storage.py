@@ -5,8 +5,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from sycl_kernels._array.creation import asarray, asnumpy
-from sycl_kernels._array.types import Usm
-from sycl_kernels._native import Array
+from sycl_kernels._array.types import Array, Usm
 
 FORMAT = 1
 

@@ -20,6 +20,8 @@ from sycl_kernels._runtime.problem import Problem
 
 DeviceLike: TypeAlias = Union["Device", str, "dpctl.SyclDevice", "dpctl.SyclQueue"]
 
+_native.set_device_error(DeviceError)
+
 _lock = threading.RLock()
 _roots: tuple[Device, ...] | None = None
 

@@ -8,13 +8,14 @@ import dpctl
 _PRIVATE_FUNCTIONS = (
     "SyclContext.addressof_ref",
     "SyclDevice.addressof_ref",
+    "SyclQueue.addressof_ref",
     "SyclQueue._get_capsule",
     "_sycl_device_factory._cached_default_device",
 )
 
 
-def address_of(handle: dpctl.SyclDevice | dpctl.SyclContext) -> int:
-    """The address of the `sycl::device` or `sycl::context` that `handle` owns."""
+def address_of(handle: dpctl.SyclDevice | dpctl.SyclContext | dpctl.SyclQueue) -> int:
+    """The address of the `sycl::device`, `sycl::context` or `sycl::queue` that `handle` owns."""
     return int(handle.addressof_ref())
 
 

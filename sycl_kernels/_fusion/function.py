@@ -14,8 +14,8 @@ from sycl_kernels._fusion import kernel as kernels
 from sycl_kernels._fusion.program import ArrayOf, trace_program
 from sycl_kernels._fusion.surroundings import Surroundings
 from sycl_kernels._fusion.tracing import Unfusable
-from sycl_kernels.kernels import Build, Module, choose_targets
 from sycl_kernels._modules.module import why_not
+from sycl_kernels.kernels import Build, Module, choose_targets
 
 _key_of = _native.fusion.key_of
 

@@ -11,10 +11,10 @@ from sycl_kernels._devices import Device
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._fusion.program import ENTRY, ArrayOf, Program, signature_of
 from sycl_kernels._fusion.tracing import compile_formula
-from sycl_kernels._native import Array, Reduction
-from sycl_kernels.kernels import Image, Module
 from sycl_kernels._modules.image import StrPath
 from sycl_kernels._modules.module import why_not
+from sycl_kernels._native import Array, Reduction
+from sycl_kernels.kernels import Image, Module
 
 FORMAT = 1
 """Covers `Program.calling` and the structures of include/sycl_kernels/detail/layout.hpp."""

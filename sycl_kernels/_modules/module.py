@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from sycl_kernels import _native
-from sycl_kernels._devices import Device, devices
+from sycl_kernels._devices import Device, current_device, devices
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._modules.image import Image, StrPath
 from sycl_kernels.toolchain import Targets
@@ -75,10 +75,14 @@ def _admit(targets: Targets, device: Device) -> None:
         raise DeviceError(reason)
 
 
+def _current_engine() -> _native.Engine:
+    return current_device().engine
+
+
 def _open(image: Image) -> Mapping[str, Callable[..., None]]:
     devices()  # This settles dpnp's default device, which loading GPU code would otherwise change.
     with _lock:
         if image.library not in _loaded:
             admit = functools.partial(_admit, image.targets)
-            _loaded[image.library] = _native.modules.open(image.library, admit)
+            _loaded[image.library] = _native.modules.open(image.library, admit, _current_engine)
         return _loaded[image.library]

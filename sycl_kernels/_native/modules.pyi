@@ -1,10 +1,13 @@
 from collections.abc import Callable
 
 from sycl_kernels._devices import Device
+from sycl_kernels._native import Engine
 
 class Function:
     """An exported function. Its `repr` is its signature."""
 
     def __call__(self, *arguments: object) -> None: ...
 
-def open(content: bytes, admit: Callable[[Device], None]) -> dict[str, Function]: ...
+def open(
+    content: bytes, admit: Callable[[Device], None], current: Callable[[], Engine], /
+) -> dict[str, Function]: ...

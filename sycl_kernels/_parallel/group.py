@@ -8,9 +8,9 @@ from typing import Any, cast
 
 import numpy as np
 
+from sycl_kernels._array.array import Array
 from sycl_kernels._array.creation import asarray
 from sycl_kernels._devices.device import Device, DeviceLike, distinct_devices
-from sycl_kernels._native import Array
 from sycl_kernels._parallel.balance import Balance, apportion
 from sycl_kernels._parallel.shares import Batch, Call, Replicas, Work, as_batch, as_shared
 

@@ -11,10 +11,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from sycl_kernels._array.array import Array
 from sycl_kernels._array.creation import asarray, empty
 from sycl_kernels._devices.device import Device
 from sycl_kernels._devices.selection import use_device
-from sycl_kernels._native import Array, copy_between_devices
+from sycl_kernels._native import copy_between_devices
 
 Work: TypeAlias = Callable[..., Any]
 

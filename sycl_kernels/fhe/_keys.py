@@ -6,8 +6,8 @@ import numpy as np
 
 from sycl_kernels._array.creation import asarray, asnumpy
 from sycl_kernels._devices import Device, DeviceLike
-from sycl_kernels._parallel.group import DeviceGroup
 from sycl_kernels._native import fhe as native
+from sycl_kernels._parallel.group import DeviceGroup
 from sycl_kernels.fhe._arguments import as_integer
 
 _PICKLE_VERSION = 1

@@ -5,9 +5,9 @@ from typing import cast
 
 import numpy as np
 
+from sycl_kernels._array.array import Array
 from sycl_kernels._array.creation import asarray
 from sycl_kernels._devices import Device
-from sycl_kernels._native import Array
 from sycl_kernels._native import fhe as native
 from sycl_kernels.fhe._arguments import as_integer
 from sycl_kernels.fhe._keys import Key, KeyswitchKey, PackingKey
@@ -55,7 +55,7 @@ def packing_keyswitch(
 
 
 def _switch(lwes: object, key: Key, lwes_per_glwe: int, preround: bool) -> Array:
-    if type(lwes) is Array and key._group is None:
+    if isinstance(lwes, Array) and key._group is None:
         return key._first.apply(lwes, lwes_per_glwe, preround)
 
     if isinstance(lwes, list | tuple):

@@ -11,7 +11,8 @@ import simulated
 from products import assert_product, random
 
 import sycl_kernels as sk
-from sycl_kernels._blas_backends import candidates
+from sycl_kernels._libraries import Domain
+from sycl_kernels._vendors import BACKENDS
 
 
 @pytest.fixture
@@ -30,6 +31,17 @@ def test_a_plain_install_has_both_libraries_for_the_cpu(cpu):
     assert sk.blas.problems(cpu) == ()
 
 
+def test_onemkl_needs_no_dpnp_and_keeps_its_symbols_to_itself(cpu):
+    code = f"""
+        import ctypes, sycl_kernels as sk
+        with sk.blas.use("mklcpu"):
+            x = sk.ones((200, 200), device={cpu.id!r})
+            print((x @ x)[0, 0], "/dpnp/" in open("/proc/self/maps").read())
+        print(hasattr(ctypes.CDLL(None), "cblas_dgemm"))
+    """
+    assert processes.output_of(code).split() == ["200.0", "False", "False"]
+
+
 @pytest.mark.parametrize(
     ("name", "kind", "driver", "first"),
     [
@@ -41,7 +53,8 @@ def test_a_plain_install_has_both_libraries_for_the_cpu(cpu):
     ],
 )
 def test_the_choice_follows_the_processor(name, kind, driver, first):
-    assert candidates(SimpleNamespace(name=name, kind=kind, backend=driver))[0] == first
+    device = SimpleNamespace(name=name, kind=kind, _vendor=BACKENDS[driver])
+    assert Domain("blas").candidates(device)[0] == first
 
 
 def test_use_nests_and_unwinds(device):

@@ -134,7 +134,8 @@ def test_without_its_library_a_gpu_runs_the_generic_kernels(name):
     code = f"""
         import numpy as np, sycl_kernels as sk
         from simulated_driver import Driver
-        sk._blas_backends._VENDORS[{name!r}] = sk._blas_backends._VENDORS[{name!r}]._replace(
+        known = sk._libraries.catalogue.LIBRARIES["blas"]
+        known[{name!r}] = known[{name!r}]._replace(
             places=lambda: ["libabsent.so.1"]
         )
         x = sk.asarray(np.ones((200, 200), np.float32))

@@ -1,6 +1,6 @@
 """Sharing with dpnp and dpctl: the same pointer, program order, and memory that stays alive."""
 
-import gc
+import ctypes
 import weakref
 from types import SimpleNamespace
 
@@ -142,16 +142,68 @@ def test_a_dropped_array_lasts_until_the_other_side_has_finished(intel, device):
         assert alive() is None
 
 
-def test_dpnp_goes_its_own_way_once_nothing_is_shared(intel):
-    manager = dpctl.utils.SequentialOrderManager[dpctl.get_device_cached_queue(intel)]
-    gc.collect()
-    x = sk.ones(3)
-    shared = sk.to_dpnp(x)
-    assert manager.links
-    sk.add(shared, 1)
-    del shared
-    dpnp.ones(3, device=intel)
-    assert not manager.links
+def test_sharing_leaves_dpctl_as_it_was(intel):
+    from dpctl.utils import SequentialOrderManager
+
+    shared = sk.to_dpnp(sk.ones(3))
+    assert type(SequentialOrderManager[shared.sycl_queue]).__module__.startswith("dpctl")
+
+
+@pytest.mark.parametrize(
+    "share",
+    [
+        sk.to_dpnp,
+        lambda x: hasattr(x, "__sycl_usm_array_interface__"),
+        lambda x: x.__dlpack__(),
+    ],
+)
+def test_only_work_on_shared_memory_waits(intel, device, share):
+    if device.kind != "cpu":
+        pytest.skip("the host can watch only the CPU device's memory")
+    ours, private = sk.ones(N), sk.ones(N)
+    theirs = share(ours)
+
+    def returns_early(operand):
+        out = sk.zeros(N)
+        sk.synchronize()
+        last = ctypes.c_double.from_address(sk._native.exchange.share(out[-1:]))
+        sk.sin(operand, out=out)
+        return last.value == 0
+
+    assert any(returns_early(private) for _ in range(20))
+    assert not any(returns_early(ours[::-1]) for _ in range(5))
+    del theirs
+
+
+WORK = {
+    "elementwise": lambda x: x + 0,
+    "element": lambda x: x[-1],
+    "download": lambda x: sk.asarray(sk.asnumpy(x)),
+    "sum": lambda x: x.sum(),
+    "scan": lambda x: x.cumsum()[-1],
+    "sort": lambda x: sk.sort(x[-4096:]),
+    "search": lambda x: sk.searchsorted(x, sk.full(1, 2, x.dtype)),
+    "gather": lambda x: x[[-1, -2]],
+    "mask": lambda x: sk.nonzero(x.view(bool)[-64:])[0],
+    "product": lambda x: x[-4096:].reshape(64, 64) @ sk.ones((64, 64), x.dtype),
+    "library": lambda x: x[-65536:].view(sk.float32).reshape(256, 256) @ sk.eye(256, dtype="f4"),
+    "decompose": lambda x: sk.fhe.decompose(x[-8:], 4, 7),
+    "keyswitch": lambda x: sk.fhe.keyswitch(
+        x[-8:].reshape(2, 4), sk.fhe.KeyswitchKey(x[-24:].reshape(3, 2, 4), 15)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WORK)
+def test_each_kind_of_work_follows_what_dpnp_has_queued(intel, name):
+    value = 0x3F800000
+    expected = sk.asnumpy(WORK[name](sk.full(N, value, sk.uint32)))
+    ours = sk.asarray(theirs := dpnp.zeros(N, dtype="u4", device=intel))
+    delay = dpnp.ones(N, dtype="f4", device=intel)
+    for _ in range(4):
+        delay = dpnp.sin(delay)
+    theirs += value
+    np.testing.assert_array_equal(sk.asnumpy(WORK[name](ours)), expected)
 
 
 def test_read_only_stays_read_only(intel):

@@ -10,7 +10,8 @@ from processes import python
 RUNS = int(os.environ.get("SYCL_KERNELS_EXITS", "2"))
 
 START = """
-import threading
+import threading, time
+import numpy as np
 import sycl_kernels as sk
 sk.set_device({device!r})
 x = sk.ones(2**21)
@@ -28,21 +29,91 @@ for _ in range(4):
     thread.start()
     thread.join()
 """,
-    "daemon-thread-at-work": """
+}
+
+DAEMON = """
+{setup}
 started = threading.Event()
 def work():
     while True:
-        float(sk.sum(x + x))
+        {step}
         started.set()
 threading.Thread(target=work, daemon=True).start()
 started.wait()
-""",
+time.sleep(0.02)
+"""
+
+KEY = """
+key = sk.fhe.KeyswitchKey(np.ones((512, 4, 257), np.uint64), 4)
+lwes = sk.ones((256, 513), sk.uint64)
+"""
+# Python code under our C++, which gives up the interpreter's lock and so is ended right there.
+SLOW = """
+class Slow:
+    def __index__(self):
+        time.sleep(0.002)
+        return 1
+    def __array__(self, dtype=None, copy=None):
+        return np.ones(self.__index__())
+    def __dlpack_device__(self):
+        return self.__index__(), 0
+    def __radd__(self, other):
+        return self
+"""
+
+STEPS = {
+    "reading-a-sum": ("", "float(sk.sum(x + x))"),
+    "keyswitch": (KEY, "sk.fhe.keyswitch(lwes, key)"),
+    "assigning-a-list": ("", "x[:3] = [1, 2, 3]"),
+    "assigning-a-slow-value": (SLOW, "x[:1] = Slow()"),
+    "a-slow-index": (SLOW, "x[Slow()], sk.zeros((Slow(), 2))"),
+    "a-slow-operand": (SLOW, "x + Slow()"),
+    "index-arrays": ("", "x[[1, 2]] = x[[3, 4]]"),
+    "large-product": ("a = sk.ones((1200, 1200))", "(a @ a)[0, 0].item()"),
+    "last-library": (
+        "a = sk.ones((900, 900)); name = sk.blas.backends()[-2:][0]",
+        "with sk.blas.use(name): (a @ a)[0, 0].item()",
+    ),
+    "large-transfers": ("", "sk.asarray(sk.asnumpy(x))"),
+    "allocating": ("", "sk.ones(2**20); sk.memory.release()"),
+    "sharing-with-numpy": ("", "sk.from_dlpack(np.from_dlpack(x, device='cpu')).sum()"),
+    "a-group": (
+        "d = sk.current_device(); parts = d.partition(2) if d.kind == 'cpu' else [d]\n"
+        "group = sk.DeviceGroup(parts, [1] * len(parts))",
+        "group.map(sk.sin, x)",
+    ),
 }
+
+
+def assert_quiet(code):
+    with ThreadPoolExecutor(2) as pool:
+        runs = list(pool.map(lambda _: python("-c", code), range(RUNS)))
+    assert [(run.returncode, run.stdout + run.stderr) for run in runs] == [(0, "")] * RUNS
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_exit_is_silent_and_successful(device, ending):
-    code = START.format(device=device.id) + ENDINGS[ending]
-    with ThreadPoolExecutor(2) as pool:
-        runs = list(pool.map(lambda _: python("-c", code), range(RUNS)))
-    assert [(run.returncode, run.stdout + run.stderr) for run in runs] == [(0, "")] * RUNS
+    assert_quiet(START.format(device=device.id) + ENDINGS[ending])
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_exit_with_a_daemon_thread_at_work(device, name):
+    setup, step = STEPS[name]
+    assert_quiet(START.format(device=device.id) + DAEMON.format(setup=setup, step=step))
+
+
+def test_an_earlier_exit_handler_can_still_use_a_daemon_thread(device):
+    handler = """
+import atexit
+@atexit.register
+def finish():
+    stop.set()
+    worker.join()
+    assert totals == [2**21]
+"""
+    worker = """
+stop, totals = threading.Event(), []
+worker = threading.Thread(target=lambda: stop.wait() and totals.append(int(x.sum())), daemon=True)
+worker.start()
+"""
+    assert_quiet(handler + START.format(device=device.id) + worker)

@@ -12,10 +12,10 @@ namespace {
 
 /// Runs `task(0)` to `task(count - 1)` on the device's share of the threads that it too uses.
 template <class Task>
-void run_tasks(Device& device, std::int64_t count, const Task& task) {
+void run_tasks(Device& device, Uses uses, std::int64_t count, const Task& task) {
   std::atomic<std::int64_t> next = 0;
   const int workers = std::min<std::int64_t>(count, device.info().compute_units);
-  blocking([&] {
+  device.stream().run_on_host(uses, [&] {
     tbb::parallel_for(0, workers, [&](int) {
       for (std::int64_t index = next++; index < count; index = next++) task(index);
     });
@@ -42,7 +42,7 @@ class CpuFactor final : public Factor {
   static constexpr std::int64_t kScratchBytes = std::int64_t{16} << 20;
 
  public:
-  CpuFactor(Device& device, const Operand& source, int base_log)
+  CpuFactor(Device& device, const Operand& source, int base_log, Uses uses)
       : device_(device),
         source_(source),
         steps_(ceil_div(source.depth(), Kernel::kStepDepth)),
@@ -50,9 +50,8 @@ class CpuFactor final : public Factor {
         max_steps_(Kernel::max_steps(base_log)) {
     const std::int64_t panels = ceil_div(source.rows, Kernel::kColumns);
     storage = empty(device, {panels, steps_, kStepBytes}, DType::uint8);
-    device.wait();
     // Padding keeps whatever it held: it meets zeros on the left, or its sums are dropped.
-    for_each_word([&](int column, std::int64_t word, int level, Limb* step, int depth) {
+    for_each_word(uses, [&](int column, std::int64_t word, int level, Limb* step, int depth) {
       std::uint64_t limbs = source.load(column, word, level);
       if constexpr (Kernel::kLimbs > 1) limbs = to_signed_limbs<Limb>(limbs);
       for (int limb = 0; limb < Kernel::kLimbs; ++limb) {
@@ -62,15 +61,15 @@ class CpuFactor final : public Factor {
   }
 
   void restore(const Array& out) const override {
-    device_.wait();
-    for_each_word([&](int column, std::int64_t word, int level, const Limb* step, int depth) {
-      std::uint64_t value = 0;
-      for (int limb = 0; limb < Kernel::kLimbs; ++limb) {
-        const Limb part = step[Kernel::place(depth, column % Kernel::kColumns, limb)];
-        value += static_cast<std::uint64_t>(part) << 16 * limb;
-      }
-      out.as<Word>()[(word * source_.levels() + level) * source_.rows + column] = value;
-    });
+    for_each_word(
+        sk::uses(out), [&](int column, std::int64_t word, int level, const Limb* step, int depth) {
+          std::uint64_t value = 0;
+          for (int limb = 0; limb < Kernel::kLimbs; ++limb) {
+            const Limb part = step[Kernel::place(depth, column % Kernel::kColumns, limb)];
+            value += static_cast<std::uint64_t>(part) << 16 * limb;
+          }
+          out.as<Word>()[(word * source_.levels() + level) * source_.rows + column] = value;
+        });
   }
 
   std::int64_t rows_per_pass() const override {
@@ -78,20 +77,18 @@ class CpuFactor final : public Factor {
     return std::max<std::int64_t>(kScratchBytes / tile_bytes, 1) * kTileRows;
   }
 
-  void multiply_once(const Operand& source, const Target& target) const override {
+  void multiply_once(const Operand& source, const Target& target, Uses uses) const override {
     const Array scratch =
         empty(device_, {blocks_, target.rows, kLeftPitch * int{sizeof(Limb)}}, DType::uint8);
     const auto lay_out = source.decomposition.precision() < 32 ? lay_out_row<std::int32_t>
                                                                : lay_out_row<std::int64_t>;
-    // After the allocation, which may return memory that queued work still uses.
-    device_.wait();
-    run_tasks(device_, target.rows, [&](int row) {
+    run_tasks(device_, uses, target.rows, [&](int row) {
       lay_out(source, row, scratch.as<Limb>());
       if (row % target.rows_per_sum == 0) start_sum(target, row / target.rows_per_sum);
     });
     const int row_tiles = ceil_div(target.rows, kTileRows);
     const std::int64_t column_tiles = ceil_div(target.columns, kTileColumns);
-    run_tasks(device_, row_tiles * column_tiles, [&](std::int64_t tile) {
+    run_tasks(device_, uses, row_tiles * column_tiles, [&](std::int64_t tile) {
       add_tile(scratch.as<Limb>(), tile % row_tiles * kTileRows, tile / row_tiles * kTileColumns,
                target);
     });
@@ -104,10 +101,10 @@ class CpuFactor final : public Factor {
 
   /// Visits each word of the right operand with its step, and its depth within that step.
   template <class Visit>
-  void for_each_word(const Visit& visit) const {
+  void for_each_word(Uses uses, const Visit& visit) const {
     constexpr int kTaskWords = 64;
     const std::int64_t across = ceil_div(source_.rows, kTileColumns);
-    run_tasks(device_, across * ceil_div(source_.words, kTaskWords), [&](std::int64_t task) {
+    run_tasks(device_, uses, across * ceil_div(source_.words, kTaskWords), [&](std::int64_t task) {
       const int first_column = task % across * kTileColumns;
       const int last_column = std::min<std::int64_t>(first_column + kTileColumns, source_.rows);
       const std::int64_t first_word = task / across * kTaskWords;
@@ -244,15 +241,17 @@ class CpuFactor final : public Factor {
 }  // namespace sk::exact::cpu
 
 sk::exact::Factor* sk_prepare_on_cpu(sk::Device& device, const sk::exact::Operand& right,
-                                     int base_log) {
+                                     int base_log, sk::Uses uses) {
   using namespace sk::exact::cpu;
   // With wider digits, the sums of a 64-bit word would leave their registers at every step.
   const bool has_short_digits = base_log > 0 && base_log <= 14;
-  if (right.word_size <= 2) return new CpuFactor<Halves<std::uint16_t>>(device, right, base_log);
+  if (right.word_size <= 2)
+    return new CpuFactor<Halves<std::uint16_t>>(device, right, base_log, uses);
   if (right.word_size == 4) {
-    if (has_short_digits) return new CpuFactor<Halves<std::uint32_t>>(device, right, base_log);
-    return new CpuFactor<Words<std::uint32_t>>(device, right, base_log);
+    if (has_short_digits)
+      return new CpuFactor<Halves<std::uint32_t>>(device, right, base_log, uses);
+    return new CpuFactor<Words<std::uint32_t>>(device, right, base_log, uses);
   }
-  if (has_short_digits) return new CpuFactor<Halves<std::uint64_t>>(device, right, base_log);
-  return new CpuFactor<Words<std::uint64_t>>(device, right, base_log);
+  if (has_short_digits) return new CpuFactor<Halves<std::uint64_t>>(device, right, base_log, uses);
+  return new CpuFactor<Words<std::uint64_t>>(device, right, base_log, uses);
 }

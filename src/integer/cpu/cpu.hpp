@@ -6,4 +6,4 @@
 
 /// As `sk::exact::prepare`. The caller owns the result, whose calls return when their work is done.
 extern "C" [[gnu::visibility("default")]] sk::exact::Factor* sk_prepare_on_cpu(
-    sk::Device& device, const sk::exact::Operand& right, int base_log);
+    sk::Device& device, const sk::exact::Operand& right, int base_log, sk::Uses uses);

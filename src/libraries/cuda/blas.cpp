@@ -106,6 +106,4 @@ struct Cublas {
 }  // namespace
 }  // namespace sk::blas
 
-const sk::blas::Backend* sk_blas_table() {
-  return sk::blas::StreamBackend<sk::blas::Cublas>::table();
-}
+const sk::Table* sk_table() { return sk::blas::StreamBackend<sk::blas::Cublas>::table(); }

@@ -36,8 +36,10 @@ void for_each_block(Device& device, const Gemm& product, const P& p, Int rows, I
       ++slice;
     }
   };
-  sycl::ext::oneapi::experimental::nd_launch(
-      device.queue(product.cost()), sycl::nd_range<1>(divide_up(blocks, share), 1), kernel);
+  device.stream().submit(product.uses, product.cost(), [&](sycl::queue& queue) {
+    sycl::ext::oneapi::experimental::nd_launch(
+        queue, sycl::nd_range<1>(divide_up(blocks, share), 1), kernel);
+  });
 }
 
 template <class P>
@@ -275,7 +277,7 @@ void multiply(Device& device, const Gemm& given) {
 }  // namespace
 }  // namespace sk::blas::generic
 
-const sk::blas::Backend* sk_blas_table() {
+const sk::Table* sk_table() {
   using namespace sk::blas::generic;
   return &kTable<multiply>;
 }

@@ -235,29 +235,33 @@ void multiply(Device& device, const Gemm& product) {
   const Int tiles_each = divide_up(product.m, kTile) * divide_up(product.n, kTile);
   const bool tiled =
       product.work() > kSmallWork && 12 * product.m * product.n > tiles_each * kTile * kTile;
+  Stream& stream = device.stream();
   with_problem(product, [&](auto p) {
     Array scratch;
     if (tiled) {
       const Int wanted = 4 * device.info().compute_units / (tiles_each * p.batch);
       scratch = p.cut(device, p.k < 256 ? 1 : std::min(wanted, p.k / 64));
-      launch_tiles(device.queue(product.cost()), p);
+      stream.submit(product.uses, product.cost(),
+                    [&](sycl::queue& queue) { launch_tiles(queue, p); });
     } else {
       const int bits = choose_lane_bits(device, product);
       const Int wanted = divide_up(busy_items(device), p.results() << bits);
       // A second launch pays only where each work-item would have a long way to go.
       scratch = p.cut(device, (p.k >> bits) > 256 ? std::min(wanted, (p.k >> bits) / 32) : 1);
-      launch_direct(device.queue(product.cost()), p, bits, false);
+      stream.submit(product.uses, product.cost(),
+                    [&](sycl::queue& queue) { launch_direct(queue, p, bits, false); });
     }
     if (p.slices == 1) return;
-    launch_direct(device.queue(0), p, choose_lane_bits(device, p.results(), p.slices, 1, kGroup),
-                  true);
+    const int bits = choose_lane_bits(device, p.results(), p.slices, 1, kGroup);
+    stream.submit(product.uses, 0,
+                  [&](sycl::queue& queue) { launch_direct(queue, p, bits, true); });
   });
 }
 
 }  // namespace
 }  // namespace sk::blas::generic
 
-const sk::blas::Backend* sk_blas_table() {
+const sk::Table* sk_table() {
   using namespace sk::blas::generic;
   return &kTable<multiply>;
 }

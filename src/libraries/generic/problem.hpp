@@ -4,8 +4,8 @@
 #include <sycl/sycl.hpp>
 #include <sycl_kernels/detail/types.hpp>
 
-#include "libraries/blas.hpp"
 #include "core/array.hpp"
+#include "libraries/blas.hpp"
 
 namespace sk::blas::generic {
 
@@ -157,17 +157,14 @@ void with_problem(const Gemm& p, auto body) {
 
 /// The table of a back end whose `multiply` takes every product.
 template <void (*multiply)(Device&, const Gemm&)>
-inline constexpr Backend kTable{
-    .version = kTableVersion,
-    .is_generic = true,
-    .open = [](const char*) {},
-    .attach = [](Device&) {},
-    .supports = [](Device&, DType operands,
-                   DType result) { return operands == result || operands == DType::int8; },
-    .gemm =
-        [](Device& device, const Gemm& product) {
-          multiply(device, product);
-          return true;
-        }};
+inline constexpr Backend kTable{{},
+                                /*is_generic=*/true,
+                                [](Device&, DType operands, DType result) {
+                                  return operands == result || operands == DType::int8;
+                                },
+                                [](Device& device, const Gemm& product) {
+                                  multiply(device, product);
+                                  return true;
+                                }};
 
 }  // namespace sk::blas::generic

@@ -4,10 +4,10 @@
 #include <oneapi/mkl/blas.hpp>
 #include <vector>
 
-#include "libraries/column_major.hpp"
 #include "core/array.hpp"
 #include "core/blocking.hpp"
 #include "core/transfer.hpp"
+#include "libraries/column_major.hpp"
 
 namespace sk::blas {
 namespace {
@@ -66,9 +66,9 @@ bool gemm(Device& device, const Gemm& product) {
   const std::optional<ColumnMajor> p = ColumnMajor::of(product);
   // The int8 product would scale its sums as floats.
   if (!p || (p->operand_type == DType::int8 && p->beta != kZero)) return false;
-  sycl::queue& queue = device.queue(p->cost());
   try {
-    blocking([&] { multiply(queue, *p); });
+    device.stream().submit(p->uses, p->cost(),
+                           [&](sycl::queue& queue) { blocking([&] { multiply(queue, *p); }); });
   } catch (const mkl::exception& error) {
     throw DeviceError("oneMKL failed on ", device.id(), ": ", error.what());
   }
@@ -115,9 +115,9 @@ bool supports(Device& device, DType operand_type, DType result_type) {
   return is_inexact(operand_type);
 }
 
-constexpr Backend kTable{kTableVersion, false, [](const char*) {}, [](Device&) {}, supports, gemm};
+constexpr Backend kTable{{}, /*is_generic=*/false, supports, gemm};
 
 }  // namespace
 }  // namespace sk::blas
 
-const sk::blas::Backend* sk_blas_table() { return &sk::blas::kTable; }
+const sk::Table* sk_table() { return &sk::blas::kTable; }

@@ -1,9 +1,9 @@
 // OpenBLAS, on the CPU device's memory, which is the host's. The declarations follow cblas.h of
 // scipy-openblas64, the build that NumPy's wheels hold too.
-#include "libraries/column_major.hpp"
-#include "libraries/vendor_library.hpp"
 #include "core/blocking.hpp"
 #include "core/device.hpp"
+#include "libraries/column_major.hpp"
+#include "libraries/vendor_library.hpp"
 
 namespace sk::blas {
 namespace {
@@ -116,8 +116,7 @@ bool supports(Device&, DType operand_type, DType) {
 bool gemm(Device& device, const Gemm& product) {
   const std::optional<ColumnMajor> p = ColumnMajor::of(product);
   if (!p) return false;
-  device.wait();
-  blocking([&] {
+  device.stream().run_on_host(p->uses, [&] {
     switch (p->operand_type) {
       case DType::float32:
         return routines<float>.multiply(*p);
@@ -132,9 +131,9 @@ bool gemm(Device& device, const Gemm& product) {
   return true;
 }
 
-constexpr Backend kTable{kTableVersion, false, open, [](Device&) {}, supports, gemm};
+constexpr Backend kTable{{.open = open}, /*is_generic=*/false, supports, gemm};
 
 }  // namespace
 }  // namespace sk::blas
 
-const sk::blas::Backend* sk_blas_table() { return &sk::blas::kTable; }
+const sk::Table* sk_table() { return &sk::blas::kTable; }

@@ -93,6 +93,4 @@ struct Rocblas {
 }  // namespace
 }  // namespace sk::blas
 
-const sk::blas::Backend* sk_blas_table() {
-  return sk::blas::StreamBackend<sk::blas::Rocblas>::table();
-}
+const sk::Table* sk_table() { return sk::blas::StreamBackend<sk::blas::Rocblas>::table(); }

@@ -3,7 +3,6 @@
 #include <atomic>
 
 #include "core/library.hpp"
-#include "core/sharing.hpp"
 #include "core/transfer.hpp"
 #include "ops/copy/copy.hpp"
 
@@ -29,7 +28,7 @@ void checking(const Array& x, int axis, const std::function<void(const IndexedAx
   const IndexedAxis indexed{x.shape[axis], x.strides[axis] * size_of(x.dtype),
                             static_cast<Index*>(report.data), ++tokens};
   launch(indexed);
-  x.device().wait();
+  x.device().stream().wait();
   if (indexed.fault[0] == indexed.token) {
     throw IndexError("index ", indexed.fault[1], " is out of range for axis ", axis, " of size ",
                      indexed.extent);
@@ -128,7 +127,8 @@ Array flat_nonzero(const Array& x) {
   const Index segments = ceil_div(job.length, job.segment);
   Array counts = empty(device, {segments}, DType::int64);
   job.counts = counts.as<Index>();
-  SK_ENTRY("scan", sk_compact)(device.queue(job.length), job);
+  const auto compact = [&](sycl::queue& queue) { SK_ENTRY("scan", sk_compact)(queue, job); };
+  device.stream().submit(uses(mask), job.length, compact);
   if (segments > 1) counts = scan(counts, 0, false);
 
   Index total;
@@ -136,8 +136,7 @@ Array flat_nonzero(const Array& x) {
   Array positions = empty(device, {total}, DType::int64, x.usm());
   job.counts = counts.as<Index>();
   job.positions = positions.as<Index>();
-  SK_ENTRY("scan", sk_compact)(device.queue(job.length + positions.nbytes()), job);
-  settle(device);
+  device.stream().submit(uses(mask), job.length + positions.nbytes(), compact);
   return positions;
 }
 

@@ -39,7 +39,8 @@ Batches::Batches(const Array& a, const Array& b, const Array& c)
               .k = a.shape.back(),
               .a = matrix_of(a),
               .b = matrix_of(b),
-              .c = matrix_of(c)} {
+              .c = matrix_of(c),
+              .uses = uses(a, b, c)} {
   for (int axis = 0; axis < c.ndim() - 2; ++axis) {
     append_axis(c.shape[axis], stride_along(a, c, axis), stride_along(b, c, axis), c.strides[axis]);
   }

@@ -1,10 +1,9 @@
 #include "ops/matmul/gemm.hpp"
-#include "core/sharing.hpp"
 
-#include "libraries/gemm.hpp"
-#include "libraries/column_major.hpp"
-#include "ops/elementwise/elementwise.hpp"
 #include "integer/matmul.hpp"
+#include "libraries/column_major.hpp"
+#include "libraries/gemm.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/matmul/batches.hpp"
 #include "ops/ops.hpp"
 
@@ -122,7 +121,6 @@ void multiply(const Array& a, const Array& b, const Array& c, Coefficient alpha,
     if (may_use_limbs) peel_limb_products(a, b, c, call);
     if (call.batch > 0) blas::gemm(device, call, backend);
   }
-  settle(device);
 }
 
 bool can_write_directly(const Array& out, const Array& a, const Array& b) {

@@ -4,8 +4,6 @@
 #include <vector>
 
 #include "core/library.hpp"
-#include "core/sharing.hpp"
-#include "core/staging.hpp"
 #include "ops/copy/copy.hpp"
 
 namespace sk {
@@ -146,10 +144,12 @@ Array run_passes(const FirstPass& pass, std::span<const Source> operands, const 
   fold.out_keys = keys ? keys->data : nullptr;
   Operand storage[kMaxOperands];
   const Plan plan = kept.plan(rows, inner, 0, storage);
-  sycl::queue& queue = device.queue(shape.product() * size_of(x.dtype));
-  if (partial.size() == 1 && !device.info().is_cpu) fold.echo = device.staging().echo_of(partial);
-  pass.launch(queue, plan, fold);
-  settle(device);
+  device.stream().submit(uses(operands), shape.product() * size_of(x.dtype),
+                         [&](sycl::queue& queue) {
+                           const bool echoes = partial.size() == 1 && !device.info().is_cpu;
+                           if (echoes) fold.echo = device.staging().echo_of(partial.data);
+                           pass.launch(queue, plan, fold);
+                         });
   if (left == 1) return partial;
 
   const Source partials[] = {partial, keys ? *keys : partial};

@@ -1,6 +1,5 @@
 // Running sums and products: reduce the segments, scan their totals, then scan each segment.
 #include "core/library.hpp"
-#include "core/sharing.hpp"
 #include "ops/copy/copy.hpp"
 #include "ops/reduce/reduce.hpp"
 
@@ -40,8 +39,9 @@ Array scan(const Array& x, int axis, bool product) {
     carry = scan(reduce(reduction, whole_segments, AxisSet{1} << 2, false), 1, product);
     job.carry = carry->data;
   }
-  SK_ENTRY("scan", sk_scan)(device.queue(2 * in.nbytes()), device.info(), job, type);
-  settle(device);
+  device.stream().submit(uses(in), 2 * in.nbytes(), [&](sycl::queue& queue) {
+    SK_ENTRY("scan", sk_scan)(queue, device.info(), job, type);
+  });
   return result;
 }
 

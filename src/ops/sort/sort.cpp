@@ -1,7 +1,6 @@
 #include "ops/sort/sort.hpp"
 
 #include "core/library.hpp"
-#include "core/sharing.hpp"
 #include "ops/copy/copy.hpp"
 #include "ops/reduce/reduce.hpp"
 
@@ -42,7 +41,9 @@ Sorted sort(const Array& x, bool descending, bool with_positions) {
   const Index tiles = ceil_div(pass.length, pass.tile);
   const auto run = [&](SortPass::Step step) {
     pass.step = step;
-    SK_ENTRY("sort", sk_sort)(device.queue(16 * x.nbytes()), pass, size);
+    device.stream().submit(uses(x), 16 * x.nbytes(), [&](sycl::queue& queue) {
+      SK_ENTRY("sort", sk_sort)(queue, pass, size);
+    });
   };
 
   const bool in_one_step = pass.length <= (pass.in_groups ? kGroupTile : kRankedRow);
@@ -65,7 +66,6 @@ Sorted sort(const Array& x, bool descending, bool with_positions) {
     }
     current = std::move(next);
   }
-  settle(device);
   return current;
 }
 
@@ -75,10 +75,14 @@ Array search_sorted(const Array& sorted, const Array& values, bool right) {
   const Array table = contiguous(sorted);
   Array result = empty(values.device(), values.shape, DType::int64, values.usm());
   const Source operands[] = {values, result};
-  map(operands, 1, [&](sycl::queue& queue, const Plan& plan) {
-    SK_ENTRY("index", sk_search)(queue, result.device().info(), plan, table.data, table.size(),
-                                 Ordering(table.dtype, false, true), right, size_of(table.dtype));
-  });
+  map(
+      operands, 1,
+      [&](sycl::queue& queue, const Plan& plan) {
+        SK_ENTRY("index", sk_search)(queue, result.device().info(), plan, table.data, table.size(),
+                                     Ordering(table.dtype, false, true), right,
+                                     size_of(table.dtype));
+      },
+      uses(table));
   return result;
 }
 

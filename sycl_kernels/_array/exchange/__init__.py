@@ -3,11 +3,10 @@
 from typing import Any
 
 from sycl_kernels._array.exchange import cuda, dlpack, usm
-from sycl_kernels._array.exchange.dlpack import from_dlpack
 from sycl_kernels._array.exchange.usm import to_dpnp
-from sycl_kernels._native import Array
+from sycl_kernels._array.types import Array
 
-__all__ = ["adopt", "from_dlpack", "to_dpnp"]
+__all__ = ["adopt", "to_dpnp"]
 
 
 def adopt(obj: Any) -> Array | None:
@@ -23,12 +22,3 @@ def adopt(obj: Any) -> Array | None:
     if hasattr(obj, "__cuda_array_interface__"):
         return cuda.view_of(obj)
     return None
-
-
-for _name, _member in {
-    "__dlpack__": dlpack.export,
-    "__dlpack_device__": dlpack.device_of,
-    "__sycl_usm_array_interface__": property(usm.interface),
-    "__cuda_array_interface__": property(cuda.interface),
-}.items():
-    setattr(Array, _name, _member)

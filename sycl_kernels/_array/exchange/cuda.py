@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from sycl_kernels._devices import Device
 from sycl_kernels._array.exchange import usm
-from sycl_kernels._native import Array, exchange
+from sycl_kernels._array.types import Array
+from sycl_kernels._devices import Device
+from sycl_kernels._native import exchange
 
 
 def interface(x: Array) -> dict[str, Any]:
-    if x.device.backend != "cuda":
+    streams = x.device._vendor.streams
+    if not (streams and streams.cuda_array_interface):
         raise AttributeError(f"an array on {x.device.id} has no __cuda_array_interface__")
     return {
         "version": 3,

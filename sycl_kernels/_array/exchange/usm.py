@@ -8,12 +8,13 @@ import dpctl
 import numpy as np
 
 from sycl_kernels import _native
-from sycl_kernels._devices import Device
-from sycl_kernels._array.exchange import ordering
-from sycl_kernels._native import Array, exchange
+from sycl_kernels._array.exchange import links
+from sycl_kernels._array.types import Array
+from sycl_kernels._devices import Device, dpctl_bridge
+from sycl_kernels._native import exchange
 
 # The interface has no way to say when its consumer has finished, so a link lasts with the array.
-_links: dict[int, ordering.Link] = {}
+_links: dict[int, exchange.Link] = {}
 
 
 def memory_at(address: int, place: dpctl.SyclContext | dpctl.SyclQueue) -> Any:
@@ -22,7 +23,7 @@ def memory_at(address: int, place: dpctl.SyclContext | dpctl.SyclQueue) -> Any:
 
     # dpctl would abort on other memory.
     context = getattr(place, "sycl_context", place)
-    if not exchange.is_usm(context.addressof_ref(), address):
+    if not exchange.is_usm(dpctl_bridge.address_of(context), address):
         return None
     byte = {"version": 1, "data": (address, False), "shape": (1,), "typestr": "|u1"}
     return as_usm_memory(SimpleNamespace(__sycl_usm_array_interface__=byte | {"syclobj": place}))
@@ -47,20 +48,16 @@ def view_of(obj: object) -> Array | None:
         )
     address = base + described.get("offset", 0) * dtype.itemsize
     strides = described.get("strides") and tuple(s * dtype.itemsize for s in described["strides"])
-    link = ordering.Link(device, queue, obj)
-    queue.wait()
     layout = address, described["shape"], strides or None, dtype, not read_only
-    return exchange.borrow(device.engine, usm_type, *layout, link)
+    return links.borrow(device, usm_type, layout, obj, queue)
 
 
 def _place_named(syclobj: Any) -> dpctl.SyclContext | dpctl.SyclQueue:
     """The interface also allows filter strings, capsules and objects that give capsules."""
     if isinstance(syclobj, dpctl.SyclContext | dpctl.SyclQueue):
         return syclobj
-    if hasattr(syclobj, "_get_capsule"):
-        syclobj = syclobj._get_capsule()
-    is_context = not isinstance(syclobj, str) and "SyclContextRef" in repr(syclobj)
-    return dpctl.SyclContext(syclobj) if is_context else dpctl.SyclQueue(syclobj)
+    name = dpctl_bridge.capsule_of(syclobj)
+    return (dpctl.SyclContext if dpctl_bridge.is_context_capsule(name) else dpctl.SyclQueue)(name)
 
 
 def native_dtype(typestr: str) -> np.dtype[Any]:
@@ -79,19 +76,20 @@ def dpnp_queue(device: Device) -> dpctl.SyclQueue:
 
 def is_usm(x: Array) -> bool:
     """False for a view of a NumPy array, which only the CPU device can read."""
-    return exchange.is_usm(x.device.sycl_queue.sycl_context.addressof_ref(), exchange.share(x))
+    return exchange.is_usm(
+        dpctl_bridge.address_of(x.device.sycl_queue.sycl_context), exchange.share(x)
+    )
 
 
 def interface(x: Array) -> dict[str, Any]:
-    # Merely looking must not slow down a GPU on which dpnp cannot compute.
-    if x.device.backend not in ("cuda", "hip") and id(x) not in _links:
-        _links[id(x)] = ordering.Link(x.device, dpnp_queue(x.device))
+    if id(x) not in _links:
+        _links[id(x)] = links.link(x, dpnp_queue(x.device))
         weakref.finalize(x, _links.pop, id(x), None)
+    exchange.wait_for(x)
     return _describe(x)
 
 
 def _describe(x: Array) -> dict[str, Any]:
-    x.device.engine.wait()
     # The pointer is the lowest address, and the offset leads from there to the first element.
     strides = tuple(stride // x.itemsize for stride in x.strides)
     spans = (stride * (extent - 1) for stride, extent in zip(strides, x.shape, strict=True))
@@ -108,7 +106,26 @@ def _describe(x: Array) -> dict[str, Any]:
 
 
 def to_dpnp(x: Array, /) -> Any:
-    """A dpnp array on the memory of `x`. Work on either stays in order, with no waits."""
+    """A dpnp array on the memory of `x`.
+
+    Both libraries may go on reading and writing it, in program order.
+
+    Args:
+        x: The array to share. A view of ordinary host memory is copied, as dpnp cannot reach that.
+
+    Returns:
+        A `dpnp.ndarray` on dpnp's default queue for the device, read-only if `x` is.
+
+    Raises:
+        ImportError: If dpnp is not installed.
+
+    Examples:
+        >>> x = sk.arange(3)
+        >>> shared = sk.to_dpnp(x)
+        >>> x += 1
+        >>> shared.asnumpy().tolist()
+        [1, 2, 3]
+    """
     import dpnp
     from dpctl.memory import as_usm_memory
 
@@ -118,8 +135,8 @@ def to_dpnp(x: Array, /) -> Any:
         return dpnp.empty(x.shape, dtype=x.dtype, usm_type=x.usm_type, sycl_queue=queue)
     if not is_usm(x):
         x = _native.copy(x, x.dtype)
-    link, described = ordering.Link(x.device, queue, x), _describe(x)
-    memory = as_usm_memory(SimpleNamespace(__sycl_usm_array_interface__=described, link=link))
+    kept, described = links.lend(x, queue), _describe(x)
+    memory = as_usm_memory(SimpleNamespace(__sycl_usm_array_interface__=described, kept=kept))
     layout = {name: described[name] for name in ("offset", "strides")}
     result = dpnp.ndarray(x.shape, x.dtype, buffer=memory, sycl_queue=queue, **layout)
     result.flags.writable = exchange.is_writable(x)

@@ -1,0 +1,60 @@
+"""`from_dlpack`: sharing another library's memory where that is possible, else copying it."""
+
+from typing import Any
+
+import numpy as np
+
+from sycl_kernels._array.creation import asarray
+from sycl_kernels._array.exchange import dlpack, usm
+from sycl_kernels._array.types import Array
+from sycl_kernels._devices import Device, DeviceLike, resolve
+
+
+class CopyNeeded(BufferError, ValueError):
+    """The standard names each of these for a copy that `copy=False` forbids."""
+
+
+def from_dlpack(x: Any, /, *, device: DeviceLike | None = None, copy: bool | None = None) -> Array:
+    """An array on the memory of another library's array.
+
+    Host arrays are shared with the CPU device. If that is hidden, they go to the current device.
+
+    Args:
+        x: Anything with `__dlpack__`.
+        device: Where the result must be. By default, where `x` is.
+        copy: True always copies, False never does, and None shares if it can.
+
+    Returns:
+        A view of `x`, or a copy.
+
+    Raises:
+        BufferError: If a copy is needed and forbidden, or arrays lack the type of `x`.
+        DeviceError: If `x` is on a device that is not among our usable ones.
+
+    Examples:
+        >>> sk.from_dlpack(np.arange(3)).tolist()
+        [0, 1, 2]
+    """
+    if not hasattr(x, "__dlpack__"):
+        raise AttributeError(f"from_dlpack: {type(x).__name__} has no __dlpack__; use asarray")
+    target = None if device is None else resolve(device)
+    view = x if isinstance(x, Array) else usm.view_of(x)
+    if view is None and dlpack.is_on_host(x):
+        return _from_host(x, target, copy)
+    view = dlpack.view_of(x) if view is None else view
+    if copy is False and target not in (None, view.device):
+        raise CopyNeeded(f"from_dlpack: {view.device} to {target} needs a copy, but copy=False")
+    return asarray(view, device=target, copy=copy)
+
+
+def _from_host(x: Any, target: Device | None, copy: bool | None) -> Array:
+    cpu = dlpack.cpu_device()
+    if not copy and cpu and target in (None, cpu):
+        try:
+            return dlpack.view_of(x)
+        except BufferError:  # It is misaligned, say.
+            if copy is False:
+                raise
+    elif copy is False:
+        raise CopyNeeded(f"from_dlpack: host memory cannot reach {resolve(target)} without a copy")
+    return asarray(np.from_dlpack(x), device=target or cpu)

@@ -1,0 +1,142 @@
+"""Chooses, loads and attaches the back end of a domain for each device."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import NamedTuple
+from warnings import warn
+
+from sycl_kernels._devices import Device, devices, resolve
+from sycl_kernels._errors import DeviceError
+from sycl_kernels._libraries.catalogue import LIBRARIES
+from sycl_kernels._native import libraries as native
+
+GENERIC = "generic"
+"""Our own kernels, which every device has."""
+
+
+class Problem(NamedTuple):
+    """Why a device lacks a back end that it should have.
+
+    Attributes:
+        backend: Its name, such as "cublas".
+        cause: What went wrong.
+        remedy: What to do about it.
+    """
+
+    backend: str
+    cause: str
+    remedy: str
+
+
+# The back end that `use` has asked for in each domain.
+_requests: ContextVar[dict[str, str] | None] = ContextVar("sycl_kernels.libraries", default=None)
+# Libraries that loaded, but then would not start on a device.
+_refusals: dict[tuple[str, str, Device], Problem] = {}
+
+
+class Domain(NamedTuple):
+    """A family of routines with one table, such as "blas"."""
+
+    name: str
+
+    def candidates(self, device: Device) -> tuple[str, ...]:
+        """The back ends made for the device, fastest first, whether or not they are installed."""
+        vendor = device._vendor
+        if device.kind != "cpu":
+            return vendor.gpu_libraries[self.name], GENERIC
+        own = [vendor.cpu_libraries[self.name]]
+        others = [name for name, library in LIBRARIES[self.name].items() if library.on_any_cpu]
+        # A maker's library keeps its fastest kernels for that maker's processors.
+        return *(own + others if vendor.made(device.name) else others + own), GENERIC
+
+    def available(self, device: Device) -> Iterator[str]:
+        """Those that load. Each is tried only when the iterator gets to it."""
+        return (name for name in self.candidates(device) if not self._problem(name, device))
+
+    def problems(self, device: Device) -> tuple[Problem, ...]:
+        found = (self._problem(name, device) for name in self.candidates(device))
+        return tuple(filter(None, found))
+
+    def current(self, device: Device) -> str:
+        if name := (_requests.get() or {}).get(self.name):
+            self._require(name, device)
+            return name
+        return next(self.available(device))
+
+    @contextmanager
+    def use(self, name: str) -> Iterator[None]:
+        if not isinstance(name, str):
+            raise TypeError(f'{self.name}.use: give a name such as "{GENERIC}", not {name!r}')
+        known, names = name.strip().lower(), [*LIBRARIES[self.name], GENERIC]
+        if known not in names:
+            raise ValueError(
+                f"{self.name}.use: unknown back end {name!r}; choose from {', '.join(names)}"
+            )
+        suited = (d for d in devices() if d.usable and known in self.candidates(d))
+        self._require(known, next(suited, None) or resolve(None))
+        token = _requests.set({**(_requests.get() or {}), self.name: known})
+        try:
+            yield
+        finally:
+            _requests.reset(token)
+
+    def _problem(self, name: str, device: Device) -> Problem | None:
+        if name == GENERIC:
+            return None
+        loaded = _load(self.name, name)
+        return loaded if isinstance(loaded, Problem) else _refusals.get((self.name, name, device))
+
+    def _require(self, name: str, device: Device) -> None:
+        if name not in self.candidates(device):
+            has = ", ".join(self.available(device))
+            raise DeviceError(f"{self.name}.use: {name} does not run on {device}, which has {has}")
+        if problem := self._problem(name, device):
+            raise DeviceError(
+                f"{self.name}.use: {device} cannot use {name}: {problem.cause}. "
+                f"To fix it: {problem.remedy}"
+            )
+
+
+@cache
+def _load(domain: str, name: str) -> native.Table | Problem:
+    """Loads a vendor's library, once, without opening any device."""
+    library = LIBRARIES[domain][name]
+    given = os.environ.get(library.variable)
+    failures = []
+    for place in [given] if given else filter(None, library.places()):
+        try:
+            library.open(place)
+            return native.load(domain, library.folder, place)
+        except (OSError, DeviceError) as error:
+            # Not finding the library in one more place is no news; a copy that is broken is.
+            if given or not str(error).startswith(f"{place}: cannot open shared object"):
+                failures.append(str(error))
+    remedy = f"correct or unset {library.variable}" if given else library.remedy
+    return Problem(name, "; ".join(failures) or "its library is not installed", remedy)
+
+
+@cache
+def _attached(domain: str, device: Device, requested: str | None) -> native.Table:
+    """The table for a call, ready to run."""
+    name = requested or next(Domain(domain).available(device))
+    Domain(domain)._require(name, device)
+    if name == GENERIC:
+        return native.load(domain, "generic_cpu" if device.kind == "cpu" else "generic_gpu", "")
+    table = _load(domain, name)
+    assert not isinstance(table, Problem)
+    try:
+        table.attach(device.engine)
+    except DeviceError as error:
+        remedy = "free some of the device's memory, or install the version made for its driver"
+        _refusals[domain, name, device] = Problem(name, str(error), remedy)
+        if not requested:
+            message = f"{name} would not start on {device}, so slower kernels run instead: {error}"
+            warn(message, RuntimeWarning, stacklevel=2)
+        return _attached(domain, device, requested)
+    return table
+
+
+native.set_policy(_requests, _attached)
