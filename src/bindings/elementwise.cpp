@@ -7,6 +7,32 @@
 namespace sk {
 namespace {
 
+/// By the stem of the method's name. `fuse` reads this table too, as OPERATORS.
+constexpr std::pair<const char*, Function> kOperators[] = {
+    {"add", Function::add},
+    {"sub", Function::subtract},
+    {"mul", Function::multiply},
+    {"truediv", Function::divide},
+    {"floordiv", Function::floor_divide},
+    {"mod", Function::remainder},
+    {"pow", Function::pow},
+    {"and", Function::bitwise_and},
+    {"or", Function::bitwise_or},
+    {"xor", Function::bitwise_xor},
+    {"lshift", Function::bitwise_left_shift},
+    {"rshift", Function::bitwise_right_shift},
+    {"eq", Function::equal},
+    {"ne", Function::not_equal},
+    {"lt", Function::less},
+    {"le", Function::less_equal},
+    {"gt", Function::greater},
+    {"ge", Function::greater_equal},
+    {"neg", Function::negative},
+    {"pos", Function::positive},
+    {"abs", Function::abs},
+    {"invert", Function::bitwise_invert},
+};
+
 nb::object apply_to(Function function, const Inputs& inputs, nb::handle out) {
   if (out.is_none()) return from_array(apply(function, inputs.all()));
   const Array target = to_array(out, info_of(function).name);
@@ -29,9 +55,23 @@ nb::object call(int index, nb::handle out, Objects... objects) {
 
 /// Other types get their turn, but for host containers, where Python's own message, or its
 /// fallback to identity for `==`, would mislead.
-nb::object decline(nb::handle other, const char* operation) {
-  if (PyList_Check(other.ptr()) || PyTuple_Check(other.ptr())) refuse_operand(other, operation);
-  return nb::not_implemented();
+nb::object decline(nb::handle self, nb::handle other, Function function) {
+  if (PyList_Check(other.ptr()) || PyTuple_Check(other.ptr())) {
+    refuse_operand(other, info_of(function).name);
+  }
+  if (function != Function::equal && function != Function::not_equal) return nb::not_implemented();
+  return call_method(self, "_equality", other, nb::bool_(function == Function::equal));
+}
+
+/// The kinds that a function takes, as NumPy's letters, and the name of its `Result`.
+nb::tuple traits_of(int index) {
+  const FunctionInfo& info = info_of(static_cast<Function>(index));
+  std::string kinds;
+  for (int kind = 0; kind <= static_cast<int>(Kind::complex); ++kind) {
+    if (info.kinds & bit(static_cast<Kind>(kind))) kinds += "biufc"[kind];
+  }
+  constexpr const char* kResults[] = {"same", "boolean", "magnitude"};
+  return nb::make_tuple(kinds.c_str(), kResults[static_cast<int>(info.result)]);
 }
 
 enum class Form { direct, reflected, in_place };
@@ -42,7 +82,7 @@ void bind_operator(nb::class_<Array>& array, const std::string& name, Function f
     Inputs inputs;
     const bool known = form == Form::reflected ? inputs.add(other) && inputs.add(self)
                                                : inputs.add(self) && inputs.add(other);
-    if (!known) return decline(other, info_of(function).name);
+    if (!known) return decline(self, other, function);
     return apply_to(function, inputs, form == Form::in_place ? self : nb::handle(Py_None));
   };
   array.def(name.c_str(), method, nb::arg().none());
@@ -61,38 +101,17 @@ std::vector<Input> as_types(const nb::tuple& items) {
 }  // namespace
 
 void bind_operators(nb::class_<Array>& array) {
-  using enum Function;
-  using Row = std::pair<std::string, Function>;
-  for (const auto& [name, function] : std::initializer_list<Row>{{"add", add},
-                                                                 {"sub", subtract},
-                                                                 {"mul", multiply},
-                                                                 {"truediv", divide},
-                                                                 {"floordiv", floor_divide},
-                                                                 {"mod", remainder},
-                                                                 {"pow", pow},
-                                                                 {"and", bitwise_and},
-                                                                 {"or", bitwise_or},
-                                                                 {"xor", bitwise_xor},
-                                                                 {"lshift", bitwise_left_shift},
-                                                                 {"rshift", bitwise_right_shift}}) {
-    bind_operator<Form::direct>(array, "__" + name + "__", function);
-    bind_operator<Form::reflected>(array, "__r" + name + "__", function);
-    bind_operator<Form::in_place>(array, "__i" + name + "__", function);
-  }
-  for (const auto& [name, function] : std::initializer_list<Row>{{"__eq__", equal},
-                                                                 {"__ne__", not_equal},
-                                                                 {"__lt__", less},
-                                                                 {"__le__", less_equal},
-                                                                 {"__gt__", greater},
-                                                                 {"__ge__", greater_equal}}) {
-    bind_operator<Form::direct>(array, name, function);
-  }
-  for (const auto& [name, function] : std::initializer_list<Row>{{"__neg__", negative},
-                                                                 {"__pos__", positive},
-                                                                 {"__abs__", abs},
-                                                                 {"__invert__", bitwise_invert}}) {
-    array.def(name.c_str(),
-              [function](const Array& x) { return from_array(apply(function, {x})); });
+  for (const auto& [stem, function] : kOperators) {
+    const std::string name = std::string(stem) + "__";
+    if (info_of(function).arity == 1) {
+      array.def(("__" + name).c_str(),
+                [function](const Array& x) { return from_array(apply(function, {x})); });
+      continue;
+    }
+    bind_operator<Form::direct>(array, "__" + name, function);
+    if (info_of(function).result == Result::boolean) continue;  // Python swaps comparisons itself
+    bind_operator<Form::reflected>(array, "__r" + name, function);
+    bind_operator<Form::in_place>(array, "__i" + name, function);
   }
 
   array.def("__matmul__", [](const Array& a, nb::handle b) {
@@ -112,6 +131,10 @@ void bind_elementwise(nb::module_& module) {
   for (const FunctionInfo& info : kFunctions)
     table.append(nb::make_tuple(info.name, info.arity, info.doc));
   module.attr("FUNCTIONS") = nb::tuple(table);
+  nb::dict operators;
+  for (const auto& [stem, function] : kOperators) operators[stem] = info_of(function).name;
+  module.attr("OPERATORS") = operators;
+  module.def("function_traits", traits_of);
 
   using Object = nb::handle;
   const auto any = nb::arg().none();

@@ -125,6 +125,11 @@ void bind_views(nb::module_& module) {
   module.def("reinterpret", [](const Array& x, nb::handle dtype) {
     return reinterpret(x, to_native_dtype(dtype, "view"));
   });
+  module.def("read_only", [](Array x) {
+    x.writable = false;
+    return from_array(std::move(x));
+  });
+  module.def("address", [](const Array& x) { return reinterpret_cast<std::uintptr_t>(x.data); });
   module.def(
       "normalize_axis",
       [](nb::handle axis, int ndim, const char* operation) {

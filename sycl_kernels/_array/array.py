@@ -184,6 +184,7 @@ class Array(_native.Array):
 
     # The native base calls these for foreign operands, index arrays and host values.
     _adopt = staticmethod(adopt)
+    _equality = staticmethod(lambda other, equal: NotImplemented)
     _select = indexing.select
     _replace = indexing.replace
     _as_assigned = indexing.as_assigned

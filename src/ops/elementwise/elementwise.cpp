@@ -64,8 +64,12 @@ void check_out(const Array& out, const Dims& shape, DType dtype, const char* ope
 
 DType result_type(std::span<const Input> inputs, DType default_real) {
   DType type = DType::bool_;
-  for (const Input& input : inputs) {
-    if (!input.is_weak()) type = type == input.dtype() ? type : promote(type, input.dtype());
+  // Floats go first: float16 holds both int8 and uint8, but not the int16 that those two make.
+  for (const bool inexact : {true, false}) {
+    for (const Input& input : inputs) {
+      if (input.is_weak() || is_inexact(input.dtype()) != inexact) continue;
+      if (type != input.dtype()) type = promote(type, input.dtype());
+    }
   }
   for (const Input& input : inputs) {
     if (input.is_weak()) type = promote_weak(type, input.dtype(), default_real);
