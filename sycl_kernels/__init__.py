@@ -1,11 +1,14 @@
 """Fast arrays and your own SYCL kernels, on every device."""
 
+import sys as _sys
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
+from sycl_kernels import _old_pickles, _pickling
 from sycl_kernels._errors import CompileError as CompileError
 from sycl_kernels._errors import DeviceError as DeviceError
 from sycl_kernels._errors import Error as Error
+from sycl_kernels._pickling import unpickle as unpickle
 from sycl_kernels._runtime import build_info as build_info
 from sycl_kernels._runtime import loading as _loading
 
@@ -14,15 +17,15 @@ _LAZY_MODULES = ("dask", "fhe", "kernels")
 _LAZY_NAMES = {
     "DeviceGroup": "_parallel.group",
     "compile": "kernels",
-    "fuse": "_fusion",
-    "load": "_fusion",
+    "fuse": "kernels",
+    "load": "kernels",
 }
 if TYPE_CHECKING:
     from sycl_kernels import fhe as fhe
-    from sycl_kernels._fusion import fuse as fuse
-    from sycl_kernels._fusion import load as load
     from sycl_kernels._parallel.group import DeviceGroup as DeviceGroup
     from sycl_kernels.kernels import compile as compile
+    from sycl_kernels.kernels import fuse as fuse
+    from sycl_kernels.kernels import load as load
 
 # A broken installation still imports, so that `sycl-kernels doctor` can say what is wrong with it.
 try:
@@ -32,6 +35,9 @@ try:
     from sycl_kernels._array.info import __array_namespace_info__ as __array_namespace_info__
 except (ImportError, OSError, DeviceError) as error:
     _loading.failure = error
+
+_pickling.publish(globals())
+_sys.meta_path.append(_old_pickles.MovedModules())
 
 
 def __getattr__(name: str) -> Any:

@@ -12,6 +12,8 @@ class Error(RuntimeError):
         (True, True)
     """
 
+    __module__ = "sycl_kernels"
+
 
 class DeviceError(Error):
     """A device is missing or cannot do what was asked of it. The message gives the way out.
@@ -24,6 +26,8 @@ class DeviceError(Error):
         no usable device matches 'gpu:99'
     """
 
+    __module__ = "sycl_kernels"
+
 
 class CompileError(Error):
     """A kernel failed to compile, or there is no compiler. The message quotes the compiler.
@@ -32,3 +36,5 @@ class CompileError(Error):
         >>> issubclass(sk.CompileError, sk.Error)
         True
     """
+
+    __module__ = "sycl_kernels"

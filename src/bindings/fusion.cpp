@@ -13,17 +13,27 @@ namespace {
 
 constexpr int kMaxScalars = 32;
 
-/// What selects a kernel: the device, and each argument's type. None if one needs converting.
+/// A subclass may have arithmetic of its own.
+bool has_exact_type(nb::handle number, const Scalar& scalar) {
+  PyObject* const o = number.ptr();
+  if (scalar.weak) return PyLong_CheckExact(o) || PyFloat_CheckExact(o) || PyComplex_CheckExact(o);
+  return number.type().is(nb::getattr(from_dtype(scalar.dtype), "type"));
+}
+
+/// What selects a kernel: the device, and each argument's type. None if no kernel takes these.
 nb::object key_of(const nb::tuple& args) {
   std::string key(sizeof(Device*), '\0');
+  const Device* device = nullptr;
   for (const nb::handle arg : args) {
     if (const Array* const array = as_array(arg)) {
-      const Device* const device = &array->device();
+      if (device && device != &array->device()) return nb::none();
+      device = &array->device();
       std::memcpy(key.data(), &device, sizeof device);
       key += char(array->dtype);
     } else if (arg.is_none() || PyBool_Check(arg.ptr())) {
       key += arg.is_none() ? 'n' : arg.is(Py_True) ? 't' : 'f';
     } else if (const std::optional<Scalar> scalar = to_scalar(arg)) {
+      if (!has_exact_type(arg, *scalar)) return nb::none();
       key += char(kDTypeCount * (1 + scalar->weak) + int(scalar->dtype));
     } else {
       return nb::none();

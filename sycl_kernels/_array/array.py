@@ -21,11 +21,11 @@ from sycl_kernels._array import (
     products,
     searching,
     statistics,
-    storage,
 )
 from sycl_kernels._array.exchange import adopt, cuda, dlpack, usm
 from sycl_kernels._array.info import __array_api_version__
 from sycl_kernels._array.types import Operand
+from sycl_kernels._pickling import reduced, restores
 
 _API_VERSIONS = ("2021.12", "2022.12", "2023.12", __array_api_version__)
 
@@ -72,6 +72,9 @@ class Array(_native.Array):
     def mT(self) -> Array:
         """A view with the last two axes swapped."""
         return manipulation.matrix_transpose(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced("Array", creation.asnumpy(self), self.usm_type)
 
     def copy(self) -> Array:
         """A copy in C order."""
@@ -157,7 +160,6 @@ class Array(_native.Array):
 
     __copy__ = copy
     __format__ = printing.to_format
-    __reduce__ = storage.reduce_array
     __repr__ = printing.to_repr
     __str__ = printing.to_str
 
@@ -191,3 +193,9 @@ class Array(_native.Array):
 
 
 _native.set_array_type(Array)
+
+
+@restores("Array")
+def _restore(host: object, usm_type: Any) -> _native.Array:
+    """An array travels as host data, and lands on the receiver's current device."""
+    return creation.asarray(host, usm_type=usm_type)

@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike
 from sycl_kernels import _native
 from sycl_kernels._array.types import DType
 from sycl_kernels._devices import Device
+from sycl_kernels._pickling import record
 
 __all__ = [
     "bool", "can_cast", "complex64", "complex128", "finfo", "float16", "float32", "float64",
@@ -33,6 +34,7 @@ complex64 = np.dtype("complex64")
 complex128 = np.dtype("complex128")
 
 
+@record("finfo")
 @dataclass(frozen=True)
 class FloatInfo:
     bits: int
@@ -43,6 +45,7 @@ class FloatInfo:
     dtype: DType
 
 
+@record("iinfo")
 @dataclass(frozen=True)
 class IntegerInfo:
     bits: int

@@ -8,10 +8,15 @@ from sycl_kernels._array.creation import asarray
 from sycl_kernels._array.exchange import dlpack, usm
 from sycl_kernels._array.types import Array
 from sycl_kernels._devices import Device, DeviceLike, resolve
+from sycl_kernels._pickling import reduced, restores
 
 
+@restores("from_dlpack.CopyNeeded")
 class CopyNeeded(BufferError, ValueError):
     """The standard names each of these for a copy that `copy=False` forbids."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced("from_dlpack.CopyNeeded", *self.args)
 
 
 def from_dlpack(x: Any, /, *, device: DeviceLike | None = None, copy: bool | None = None) -> Array:

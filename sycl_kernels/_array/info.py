@@ -17,6 +17,8 @@ _STANDARD_DTYPES = [np.dtype(code) for code in "?bhilBHILfdFD"]
 class __array_namespace_info__:
     """What this library and its devices support."""
 
+    __module__ = "sycl_kernels"
+
     def capabilities(self) -> dict[str, Any]:
         return {
             "boolean indexing": True,

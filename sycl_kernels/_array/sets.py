@@ -9,10 +9,12 @@ from sycl_kernels._array.searching import argsort
 from sycl_kernels._array.statistics import diff
 from sycl_kernels._array.types import Array
 from sycl_kernels._native import to_array
+from sycl_kernels._pickling import record
 
 __all__ = ["unique_all", "unique_counts", "unique_inverse", "unique_values"]
 
 
+@record("unique_all")
 class UniqueAll(NamedTuple):
     values: Array
     indices: Array
@@ -20,11 +22,13 @@ class UniqueAll(NamedTuple):
     counts: Array
 
 
+@record("unique_counts")
 class UniqueCounts(NamedTuple):
     values: Array
     counts: Array
 
 
+@record("unique_inverse")
 class UniqueInverse(NamedTuple):
     values: Array
     inverse_indices: Array

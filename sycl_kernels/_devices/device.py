@@ -15,6 +15,7 @@ import dpctl
 from sycl_kernels import _native, _vendors
 from sycl_kernels._devices import dpctl_bridge, filters, missing, process
 from sycl_kernels._errors import DeviceError
+from sycl_kernels._pickling import reduced, restores
 from sycl_kernels._runtime import causes
 from sycl_kernels._runtime.problem import Problem
 
@@ -26,6 +27,7 @@ _lock = threading.RLock()
 _roots: tuple[Device, ...] | None = None
 
 
+@restores("Device")
 class Device:
     """A CPU or GPU, or a part of one.
 
@@ -214,8 +216,8 @@ class Device:
             for index, part in enumerate(parts)
         )
 
-    def __reduce__(self) -> tuple[type[Device], tuple[str]]:
-        return Device, (self.id,)
+    def __reduce__(self) -> tuple[object, ...]:
+        return reduced("Device", self.id)
 
     def __str__(self) -> str:
         return self.id

@@ -1,6 +1,6 @@
-"""`fuse`: a Python function of elementwise operations as one kernel."""
+"""A Python function of elementwise operations as one kernel."""
 
-from sycl_kernels._fusion.function import Fused, fuse
-from sycl_kernels._fusion.kernel import load
+from sycl_kernels._fusion.fused import Fused
+from sycl_kernels._fusion.kernel import module_of
 
-__all__ = ["Fused", "fuse", "load"]
+__all__ = ["Fused", "module_of"]

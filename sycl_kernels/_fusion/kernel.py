@@ -6,21 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from sycl_kernels import _native, kernels
+from sycl_kernels import _native
 from sycl_kernels._devices import Device
 from sycl_kernels._errors import DeviceError
+from sycl_kernels._fusion.formulas import compile_formula
 from sycl_kernels._fusion.program import ENTRY, ArrayOf, Program, signature_of
-from sycl_kernels._fusion.tracing import compile_formula
-from sycl_kernels._modules.image import StrPath
-from sycl_kernels._modules.module import why_not
+from sycl_kernels._modules.image import Image
+from sycl_kernels._modules.module import Module, why_not
 from sycl_kernels._native import Array, Reduction
-from sycl_kernels.kernels import Image, Module
 
 FORMAT = 1
 """Covers `Program.calling` and the structures of include/sycl_kernels/detail/layout.hpp."""
 
 Kernel = Callable[[tuple[Any, ...]], Any]
 """Takes the arguments, and gives None if these need the separate operations."""
+
+_NOT_FOREIGN = (Array, int, float, complex, np.generic, type(None))
+_PROTOCOLS = ("__dlpack__", "__sycl_usm_array_interface__", "__cuda_array_interface__")
 
 loaded: dict[str, list[Module]] = {}
 """The modules that were built ahead of time, by the digest of their source."""
@@ -44,29 +46,27 @@ def labelled(image: Image, program: Program, name: str) -> Image:
     return image._replace(metadata={"fused": label})
 
 
-def load(path: StrPath) -> Module:
-    """Loads a file from `Module.save` or `sycl-kernels build`. Like a library, it holds code.
-
-    A fused kernel is then used by the function that it was built from.
-    """
-    module = kernels.load(path)
-    if "fused" in module.image.metadata:
-        register(module)
-    return module
+def find_loaded(source: str, device: Device) -> Module | None:
+    known = loaded.get(digest(source), ())
+    return next((module for module in known if not why_not(module.image.targets, device)), None)
 
 
-def register(module: Module) -> None:
-    """Offers the module's kernel to the function that it came from, and under that name."""
-    label = module.image.metadata["fused"]
+def module_of(image: Image) -> Module:
+    """Loads an image. A fused kernel is offered to its function, and under that function's name."""
+    if "fused" not in image.metadata:
+        return Module(image)
+    label = image.metadata["fused"]
     if label["format"] != FORMAT:
         raise DeviceError(
             f"the fused kernel has format {label['format']}, and this package reads {FORMAT}; "
             "build it again"
         )
+    module = Module(image)
     known = loaded.setdefault(label["digest"], [])
     if all(other.image.library != module.image.library for other in known):
         known.append(module)
     vars(module).setdefault(label["name"], _by_itself(module, label["name"], label["calling"]))
+    return module
 
 
 def _by_itself(module: Module, name: str, calling: Mapping[str, Any]) -> Callable[..., Any]:
@@ -76,7 +76,7 @@ def _by_itself(module: Module, name: str, calling: Mapping[str, Any]) -> Callabl
         args = adopted(args, name)
         if (given := signature_of(described(args))) != calling["signature"]:
             raise TypeError(f"{name} was built for {calling['signature']}, not {given}")
-        if reason := why_not(module.image.targets, device_of(args, name)):
+        if (device := device_of(args)) and (reason := why_not(module.image.targets, device)):
             raise DeviceError(reason)
         if (result := kernel(args)) is None:
             raise ValueError(f"{name}: these arguments need the Python function, so call that")
@@ -86,19 +86,22 @@ def _by_itself(module: Module, name: str, calling: Mapping[str, Any]) -> Callabl
 
 
 def adopted(args: tuple[Any, ...], name: str) -> tuple[Any, ...]:
-    plain = (int, float, complex, np.generic, type(None))
-    return tuple(arg if isinstance(arg, plain) else _native.to_array(arg, name) for arg in args)
+    """Other libraries' arrays as ours, and all else as it is. Host arrays are refused."""
+    return tuple(
+        _native.to_array(arg, name) if _is_foreign_array(type(arg)) else arg for arg in args
+    )
+
+
+def _is_foreign_array(kind: type) -> bool:
+    return not issubclass(kind, _NOT_FOREIGN) and any(hasattr(kind, name) for name in _PROTOCOLS)
 
 
 def described(args: tuple[Any, ...]) -> list[Any]:
     return [ArrayOf(arg.dtype) if isinstance(arg, Array) else arg for arg in args]
 
 
-def device_of(args: tuple[Any, ...], name: str) -> Device:
-    for arg in args:
-        if isinstance(arg, Array):
-            return arg.device
-    raise TypeError(f"{name}: an argument must be an array; make one with asarray")
+def device_of(args: tuple[Any, ...]) -> Device | None:
+    return next((arg.device for arg in args if isinstance(arg, Array)), None)
 
 
 def bind(module: Module, calling: Mapping[str, Any]) -> Kernel:
@@ -114,8 +117,14 @@ def bind(module: Module, calling: Mapping[str, Any]) -> Kernel:
         native.end_with(Reduction[reduction], calling["width"], axis, keepdims)
     formulas = list(map(compile_formula, calling["derived"]))
     conversions, as_list = calling.get("conversions", ()), calling["container"] == "list"
-    if not (formulas or conversions or as_list):
-        return native.run
+    # The kernel ignores the arguments that follow the derived ones.
+    formulas += map(compile_formula, checks := calling.get("checks", ()))
+    if not (checks or conversions or as_list):
+        if not formulas:
+            return native.run
+        if all(formula[0] == "value" for formula in calling["derived"]):
+            constants, launch = tuple(formula(()) for formula in formulas), native.run
+            return lambda args: launch(args + constants)
 
     def run(args: tuple[Any, ...]) -> Any:
         result = native.run((*args, *[formula(args) for formula in formulas]))

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sycl_kernels import _native
-from sycl_kernels._array.types import DType
 from sycl_kernels._fusion.tracing import (
+    REFUSAL,
+    DType,
     Number,
     Reduced,
     Trace,
@@ -51,20 +52,30 @@ class Program(NamedTuple):
     """Plain data, which a saved kernel keeps beside its code."""
 
 
-def trace_program(
-    function: Callable[..., Any], args: Sequence[Any], default_real: DType
-) -> Program:
-    """`args` holds ArrayOf, numbers, and None or bools, which the function sees as they are."""
-    trace = Trace(len(args), default_real)
+def _run(function: Callable[..., Any], args: Sequence[Any], trace: Trace) -> Any:
     stand_ins = list(args)
     for place, arg in enumerate(args):
         if isinstance(arg, ArrayOf):
             value = Value(f"x{place}", arg.dtype, frozenset([place]))
             stand_ins[place] = Traced(trace, value, is_argument=True)
         elif arg is not None and not isinstance(arg, bool):
-            stand_ins[place] = Number(place, arg)
+            stand_ins[place] = Number(trace, place, type(arg))
+    try:
+        with np.errstate(all="raise", under="ignore"):  # A warning is due at every call.
+            return function(*stand_ins)
+    except Exception as error:
+        is_refusal = type(error) is TypeError and _message(error).startswith(REFUSAL)
+        if is_refusal or isinstance(error, Unfusable):
+            raise
+        raise Unfusable(f"tracing it raises {type(error).__name__}: {_message(error)}") from None
 
-    returned = function(*stand_ins)
+
+def _message(error: Exception) -> str:
+    """Unlike `str`, this is safe for an error that holds a stand-in."""
+    return next((part for part in error.args if isinstance(part, str)), "")
+
+
+def _results_of(returned: Any, trace: Trace) -> list[Any]:
     results = list(returned) if isinstance(returned, tuple | list) else [returned]
     for result in results if len(results) else [returned]:
         if not isinstance(result, Traced | Reduced):
@@ -73,13 +84,24 @@ def trace_program(
         if isinstance(result, Reduced) and len(results) > 1:
             refuse("a reduction beside other results", "fuse a function for each")
     if type(returned) not in (tuple, list, Traced, Reduced):
-        raise Unfusable  # a named tuple, say
+        raise Unfusable(f"it returns a {type(returned).__name__}")
+    returns_argument = any(isinstance(x, Traced) and x.is_argument for x in results)
+    if returns_argument or len(set(map(id, results))) < len(results):
+        raise Unfusable("it returns an argument, or one array twice")
+    if trace.reductions > isinstance(results[0], Reduced):
+        raise Unfusable("it has a reduction that it does not return")
+    return results
 
+
+def trace_program(function: Callable[..., Any], args: Sequence[Any], trace: Trace) -> Program:
+    """`args` holds ArrayOf, numbers, and None or bools, which the function sees as they are."""
+    returned = _run(function, args, trace)
+    results = _results_of(returned, trace)
     values: list[Value] = [result.value for result in results]
     # Every array that a statement reads, though no result may depend on it.
     arrays = sorted(trace.arrays.union(*(value.arrays for value in values)))
     if not _native.fusion.can_hold(len(arrays) + len(values), len(trace.scalars)):
-        raise Unfusable
+        raise Unfusable("it has too many arrays or numbers")
     reduced = results[0] if isinstance(results[0], Reduced) else None
     widest = max(item.dtype.itemsize for item in (*values, *(args[place] for place in arrays)))
     calling = {
@@ -87,6 +109,7 @@ def trace_program(
         "arrays": arrays,
         "scalars": [(place, dtype.name) for place, dtype in trace.scalars],
         "derived": trace.derived,
+        "checks": trace.checks,
         "outputs": [(value.dtype.name, sorted(value.arrays)) for value in values],
         "container": type(returned).__name__ if isinstance(returned, tuple | list) else None,
         "width": min(16 // widest, 8 if reduced is None else 4),

@@ -12,11 +12,13 @@ from sycl_kernels._devices import Device, devices, resolve
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._libraries.catalogue import LIBRARIES
 from sycl_kernels._native import libraries as native
+from sycl_kernels._pickling import record
 
 GENERIC = "generic"
 """Our own kernels, which every device has."""
 
 
+@record("blas.Problem")
 class Problem(NamedTuple):
     """Why a device lacks a back end that it should have.
 

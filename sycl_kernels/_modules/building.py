@@ -4,9 +4,6 @@ import hashlib
 import os
 import shlex
 import shutil
-import signal
-import subprocess
-import tempfile
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -14,36 +11,13 @@ from pathlib import Path
 from sycl_kernels import _runtime, toolchain
 from sycl_kernels._devices import devices
 from sycl_kernels._errors import CompileError
-from sycl_kernels._modules import cache
+from sycl_kernels._modules import cache, inputs, jobs
 from sycl_kernels._modules.image import Image, StrPath
-from sycl_kernels._modules.module import Module
 from sycl_kernels._modules.source import read_source
 from sycl_kernels._vendors import ARCHITECTURES
 from sycl_kernels.toolchain import Targets, pins
 
 _MODULE_FLAGS = ("-shared", "-fvisibility=hidden", "-Wl,-z,defs,-Bsymbolic", "-s")
-_SETTINGS = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "ICPXCFG", *toolchain.SETTINGS)
-
-
-def compile(
-    source: StrPath,
-    *,
-    backends: str | Iterable[str] | None = None,
-    cuda_arch: str | None = None,
-    hip_arch: str | None = None,
-    defines: Mapping[str, object] | Iterable[str] = (),
-    include_dirs: StrPath | Iterable[StrPath] = (),
-    flags: str | Iterable[str] = (),
-    check_bounds: bool = False,
-) -> Module:
-    """Compiles SYCL C++, given as text or a path, and returns its exported functions.
-
-    The code is built for the visible devices, or for `backends` (such as "cuda,hip"). The compiler
-    is downloaded if there is none. With `check_bounds`, each call waits for its kernels, and an
-    index outside a Span or View raises IndexError.
-    """
-    options = compiler_options(defines, include_dirs, flags, check_bounds)
-    return Module(Build(source, choose_targets(backends, cuda_arch, hip_arch), options).image())
 
 
 def compiler_options(
@@ -52,6 +26,7 @@ def compiler_options(
     flags: str | Iterable[str],
     check_bounds: bool,
 ) -> list[str]:
+    """The options for `icpx` that the keywords of `compile` stand for."""
     if isinstance(defines, Mapping):
         defines = [_definition(name, value) for name, value in defines.items()]
     folders = [include_dirs] if isinstance(include_dirs, str | os.PathLike) else include_dirs
@@ -72,7 +47,23 @@ def choose_targets(
     cuda_arch: str | None = None,
     hip_arch: str | None = None,
 ) -> Targets:
-    """The targets that `backends` names, or by default those of the visible devices."""
+    """The targets that `compile` builds for.
+
+    Args:
+        backends: The vendors besides Intel. By default, those of the visible devices.
+        cuda_arch: The oldest NVIDIA GPU to run on.
+        hip_arch: The AMD GPU to run on.
+
+    Returns:
+        Each vendor's name, with its architecture.
+
+    Raises:
+        ValueError: A back end or an architecture is unknown.
+
+    Examples:
+        >>> sk.kernels.choose_targets("cuda", cuda_arch="sm_90")
+        {'INTEL': '', 'NVIDIA': 'sm_90'}
+    """
     if backends is not None:
         return toolchain.select_targets(backends, cuda_arch, hip_arch)
     seen: dict[str, set[str]] = {}
@@ -114,25 +105,23 @@ class Build:
             flags = [*compiler.host_flags, *toolchain.target_flags(self.targets)]
         except toolchain.ToolchainError as error:
             raise CompileError(f"cannot compile: {error}") from error
-        with tempfile.TemporaryDirectory(prefix="sycl-kernels-") as name:
-            folder = Path(name)
-            source, library, included = folder / "m.cpp", folder / "m.so", folder / "included"
+        with jobs.Job() as job:
+            source, library, included = (job.folder / name for name in ("m.cpp", "m.so", "list"))
             source.write_text(self._source.text, encoding="utf-8", errors="surrogateescape")
             flags += [
                 f"-DSK_MODULE_ID=0x{os.urandom(7).hex()}",
                 "-include",
                 "sycl_kernels/kernel.hpp",
             ]
-            _run_compiler(
+            status, output = job.run(
                 [str(compiler.path), *flags, str(source), *self._options, "-o", str(library)],
                 # Unlike -MD, this also lists the headers that only a device's pass includes.
-                {"TMPDIR": name, "CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": str(included)},
+                {"CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": str(included)},
             )
+            _report(status, output)
             image = Image(library.read_bytes(), self.targets)
-            headers = _headers(included, ignored=(*compiler.own_folders, name))
-            # A header that changed during the build may not be the one that was compiled.
-            if all(os.stat(header).st_ctime <= source.stat().st_ctime for header in headers):
-                cache.store(self._key, image, headers)
+            found = inputs.find(compiler, source, self._options, included)
+            cache.store(self._key, image, found.paths, found.of_compiler, source.stat().st_ctime)
         return image
 
 
@@ -147,34 +136,14 @@ def _key(*request: object) -> str:
     program = shutil.which(os.environ.get("SYCL_KERNELS_CXX") or "icpx")
     compiler = program and (program, os.stat(program).st_mtime_ns)
     packages = [component.packages for component in (pins.COMPILER, *pins.KITS.values())]
-    settings = [os.environ.get(name) for name in _SETTINGS]
+    settings = [os.environ.get(name) for name in (*inputs.SETTINGS, *toolchain.SETTINGS)]
     parts = (request, compiler, packages, toolchain.HOST_FLAGS, toolchain.DEVICE_FLAGS, settings)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
-def _run_compiler(command: list[str], settings: dict[str, str]) -> None:
-    # In a session of its own, so that all its passes can be stopped together.
-    with subprocess.Popen(
-        command,
-        env={**os.environ, **settings},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
-    ) as process:
-        try:
-            output = process.communicate()[0].decode(errors="replace")
-        except BaseException:
-            os.killpg(process.pid, signal.SIGKILL)
-            raise
+def _report(status: int, output: str) -> None:
     messages = "".join(toolchain.without_noise(output.splitlines(keepends=True))).strip()
-    if process.returncode != 0:
+    if status != 0:
         raise CompileError(f"the kernel does not compile:\n{messages}")
     if messages:
         warnings.warn(f"the compiler says:\n{messages}", stacklevel=5)
-
-
-def _headers(listing: Path, ignored: tuple[str, ...]) -> list[str]:
-    # clang writes the paths as C strings, less the outer quotes.
-    lines = os.fsdecode(listing.read_bytes()).replace('\\"', '"').replace("\\\\", "\\").splitlines()
-    return sorted({os.path.abspath(line) for line in lines if not line.startswith(ignored)})

@@ -1,8 +1,10 @@
-"""Compiled modules on disk. An entry lists the headers that went into it, with their hashes."""
+"""Compiled modules on disk. An entry lists the paths that it depends on, with their states."""
 
 import contextlib
 import hashlib
+import math
 import os
+import stat
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,14 +16,18 @@ from sycl_kernels.toolchain import make_cache_folder
 LIMIT = 2**30
 """In bytes. Past it, the entries that have gone unused for longest are deleted."""
 
+_FOLDER = "folder"
+
 
 def find(key: str) -> Image | None:
-    """The entry, unless it is missing, damaged or older than one of its headers."""
+    """The entry, unless it is missing, damaged or older than what it depends on."""
     try:
         path = _folder() / key
         image = Image.read(path)
-        headers = image.metadata["headers"]
-        if _hashes(headers) != headers:
+        states = image.metadata["states"]
+        # A machine that lacks the compiler lacks the compiler's own files too.
+        own = {name: was for name, was in image.metadata["own"].items() if os.path.exists(name)}
+        if any(_state(name) != was for name, was in (states | own).items()):
             return None
     except (OSError, DeviceError):
         return None
@@ -30,10 +36,22 @@ def find(key: str) -> Image | None:
     return image._replace(metadata={})
 
 
-def store(key: str, image: Image, headers: Iterable[str]) -> None:
+def store(
+    key: str,
+    image: Image,
+    paths: Iterable[str],
+    of_compiler: Iterable[str] = (),
+    started: float = math.inf,
+) -> None:
+    """Keeps an image that holds while `paths`, which need not exist, stay as they are."""
     try:
+        states, own = ({name: _state(name) for name in names} for names in (paths, of_compiler))
+        files = [name for name, state in (states | own).items() if state not in (None, _FOLDER)]
+        # What changed during the build, or is a pipe, may not be what was compiled.
+        if any(not os.path.isfile(name) or os.stat(name).st_ctime > started for name in files):
+            return
         folder = _folder()
-        image._replace(metadata={"headers": _hashes(headers)}).save(folder / key)
+        image._replace(metadata={"states": states, "own": own}).save(folder / key)
         _trim(folder)
     except OSError as error:
         warnings.warn(
@@ -52,8 +70,15 @@ def _folder() -> Path:
     return folder
 
 
-def _hashes(paths: Iterable[str]) -> dict[str, str]:
-    return {path: hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in paths}
+def _state(path: str) -> str | None:
+    """A file's hash, the kind of anything else, and None for what is not there."""
+    if not os.access(path, os.R_OK):
+        return None
+    mode = os.stat(path).st_mode
+    if not stat.S_ISREG(mode):
+        return _FOLDER if stat.S_ISDIR(mode) else "special"
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _trim(folder: Path) -> None:

@@ -1,14 +1,17 @@
 """A compiled module as bytes, and its file: a first line, a JSON line, the library, a checksum."""
 
 import hashlib
+import io
 import json
 import os
 import zlib
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from sycl_kernels._errors import DeviceError
+from sycl_kernels._modules.files import StrPath as StrPath
+from sycl_kernels._modules.files import write_file
+from sycl_kernels._pickling import reduced, restores
 from sycl_kernels.toolchain import Targets, pins
 
 FORMAT = 1
@@ -17,53 +20,92 @@ FORMAT = 1
 _MAGIC = b"sycl-kernels module "
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
-StrPath = str | os.PathLike[str]
-
 
 class Image(NamedTuple):
+    """A module's compiled code, not loaded, with the `targets` that it was built for.
+
+    Examples:
+        >>> module = sk.compile("void idle(sycl::queue&, sk::Span<int>) {} SK_EXPORT(idle);")
+        >>> "INTEL" in module.image.targets
+        True
+    """
+
     library: bytes
     targets: Targets
     metadata: Mapping[str, Any] = {}
     """Anything that JSON can hold, for the caller's own use."""
 
     def save(self, path: StrPath) -> None:
-        """Replaces the file in one step, so that no reader sees half of it."""
-        header = {"runtime": pins.RELEASE, "targets": self.targets, "metadata": dict(self.metadata)}
-        lines = b"%s%d\n%s\n" % (_MAGIC, FORMAT, json.dumps(header).encode())
-        content = lines + zlib.compress(self.library)
-        partial = Path(path).with_name(f".{os.urandom(8).hex()}.partial")
-        try:
-            partial.write_bytes(content + hashlib.sha256(content).digest())
-            partial.replace(path)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-        finally:
-            if partial.exists():
-                partial.unlink()
+        """Writes the file, as `Module.save` does.
+
+        Args:
+            path: Where to write.
+
+        Raises:
+            OSError: The file cannot be written.
+
+        Examples:
+            >>> sk.kernels.Image(b"", {"INTEL": ""}).save("/dev/null")
+        """
+        write_file(path, _encode(self))
 
     @classmethod
     def read(cls, path: StrPath) -> "Image":
-        """Raises DeviceError, with the reason, for a file that this package cannot run."""
+        """Reads a saved module without running any of its code.
 
-        def refusal(reason: str) -> DeviceError:
-            return DeviceError(
-                f"cannot load {os.fspath(path)}: {reason}; "
-                "build it with this version's `sycl-kernels build`"
-            )
+        Args:
+            path: The file.
 
+        Returns:
+            What was saved.
+
+        Raises:
+            DeviceError: The file is damaged, or is of another format or SYCL runtime.
+
+        Examples:
+            >>> import tempfile
+            >>> with tempfile.NamedTemporaryFile() as file:
+            ...     sk.kernels.Image(b"", {"INTEL": ""}).save(file.name)
+            ...     sk.kernels.Image.read(file.name).targets
+            {'INTEL': ''}
+        """
         with open(path, "rb") as file:
-            first_line = file.readline(len(_MAGIC) + 10)
-            if not first_line.startswith(_MAGIC):
-                raise refusal("it is not a compiled module")
-            version = first_line.removeprefix(_MAGIC).strip().decode(errors="replace")
-            if version != str(FORMAT):
-                raise refusal(f"its format is {version}, and this package reads {FORMAT}")
-            rest = file.read()
-        body, checksum = rest[:-_CHECKSUM_SIZE], rest[-_CHECKSUM_SIZE:]
-        if hashlib.sha256(first_line + body).digest() != checksum:
-            raise refusal("it is damaged or incomplete")
-        line, _, library = body.partition(b"\n")
-        header = json.loads(line)
-        if header["runtime"] != pins.RELEASE:
-            raise refusal(f"it is for SYCL runtime {header['runtime']}, and ours is {pins.RELEASE}")
-        return cls(zlib.decompress(library), header["targets"], header["metadata"])
+            return _decode(file, os.fspath(path))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced("kernels.Image", _encode(self))
+
+
+@restores("kernels.Image")
+def _restore(content: bytes) -> Image:
+    return _decode(io.BytesIO(content), "the pickled module")
+
+
+def _encode(image: Image) -> bytes:
+    header = {"runtime": pins.RELEASE, "targets": image.targets, "metadata": dict(image.metadata)}
+    lines = b"%s%d\n%s\n" % (_MAGIC, FORMAT, json.dumps(header).encode())
+    content = lines + zlib.compress(image.library)
+    return content + hashlib.sha256(content).digest()
+
+
+def _decode(file: BinaryIO, name: str) -> Image:
+    def refusal(reason: str) -> DeviceError:
+        return DeviceError(
+            f"cannot load {name}: {reason}; build it with this version's `sycl-kernels build`"
+        )
+
+    first_line = file.readline(len(_MAGIC) + 10)
+    if not first_line.startswith(_MAGIC):
+        raise refusal("it is not a compiled module")
+    version = first_line.removeprefix(_MAGIC).strip().decode(errors="replace")
+    if version != str(FORMAT):
+        raise refusal(f"its format is {version}, and this package reads {FORMAT}")
+    rest = file.read()
+    body, checksum = rest[:-_CHECKSUM_SIZE], rest[-_CHECKSUM_SIZE:]
+    if hashlib.sha256(first_line + body).digest() != checksum:
+        raise refusal("it is damaged or incomplete")
+    line, _, library = body.partition(b"\n")
+    header = json.loads(line)
+    if header["runtime"] != pins.RELEASE:
+        raise refusal(f"it is for SYCL runtime {header['runtime']}, and ours is {pins.RELEASE}")
+    return Image(zlib.decompress(library), header["targets"], header["metadata"])

@@ -1,7 +1,6 @@
 """A compiled module, loaded into this process."""
 
 import functools
-import os
 import threading
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -10,6 +9,7 @@ from sycl_kernels import _native
 from sycl_kernels._devices import Device, current_device, devices
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._modules.image import Image, StrPath
+from sycl_kernels._pickling import reduced
 from sycl_kernels.toolchain import Targets
 from sycl_kernels.toolchain.targets import describe_targets
 
@@ -18,7 +18,19 @@ _loaded: dict[bytes, Mapping[str, Callable[..., None]]] = {}
 
 
 class Module:
-    """The functions that a source exported, as attributes and as `module["name"]`."""
+    """The functions that a source exported, as attributes and as `module["name"]`.
+
+    `compile`, `load` and a fused function's `build` make one. It stays loaded until the process
+    ends, and it pickles with its code.
+
+    Args:
+        image: The compiled code.
+
+    Examples:
+        >>> module = sk.compile("void idle(sycl::queue&, sk::Span<int>) {} SK_EXPORT(idle);")
+        >>> module["idle"] is module.idle
+        True
+    """
 
     def __init__(self, image: Image) -> None:
         self._image = image
@@ -32,7 +44,22 @@ class Module:
         return self._image
 
     def save(self, path: StrPath) -> None:
-        """Writes a file that `load` runs on a machine with no compiler."""
+        """Writes a file that `load` runs on a machine with no compiler.
+
+        Args:
+            path: Where to write. A link is written through, and a file keeps its permissions.
+
+        Raises:
+            OSError: The file cannot be written.
+
+        Examples:
+            >>> import tempfile
+            >>> module = sk.compile("void idle(sycl::queue&, sk::Span<int>) {} SK_EXPORT(idle);")
+            >>> with tempfile.NamedTemporaryFile() as file:
+            ...     module.save(file.name)
+            ...     sk.load(file.name).image == module.image
+            True
+        """
         self._image.save(path)
 
     def __getitem__(self, name: str) -> Callable[..., None]:
@@ -43,19 +70,10 @@ class Module:
         raise AttributeError(f"the module has no SK_EXPORT({name}); it exports {exported}")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Module, (self._image,)
+        return reduced("kernels.Module", self._image)
 
     def __repr__(self) -> str:
         return f"<Module with {', '.join(sorted(map(repr, self._functions.values())))}>"
-
-
-def load(path: StrPath) -> Module:
-    """Loads a file from `Module.save` or `sycl-kernels build`. Like a library, it holds code."""
-    image = Image.read(path)
-    reasons = [why_not(image.targets, device) for device in devices() if device.usable]
-    if reasons and all(reasons):
-        raise DeviceError(f"cannot load {os.fspath(path)}: {reasons[0]}")
-    return Module(image)
 
 
 def why_not(targets: Targets, device: Device) -> str | None:

@@ -11,14 +11,17 @@ import numpy as np
 from sycl_kernels._array.array import Array
 from sycl_kernels._array.creation import asarray
 from sycl_kernels._devices.device import Device, DeviceLike, distinct_devices
+from sycl_kernels._devices.grouping import Group
 from sycl_kernels._parallel.balance import Balance, apportion
 from sycl_kernels._parallel.shares import Batch, Call, Replicas, Work, as_batch, as_shared
+from sycl_kernels._pickling import reduced, restores
 
 # Multiply-adds for about 100 µs, below which handing it to other threads costs more than it saves.
 _SMALL_JOB_PER_LANE = 200_000
 
 
-class DeviceGroup:
+@restores("DeviceGroup")
+class DeviceGroup(Group):
     """An ordered set of devices that share out a batch along its first axis.
 
     Results are joined in order on the first member. A group is a sequence of its members.
@@ -201,8 +204,8 @@ class DeviceGroup:
     def __getitem__(self, index: int) -> Device:
         return self.devices[index]
 
-    def __reduce__(self) -> tuple[type["DeviceGroup"], tuple[object, ...]]:
-        return DeviceGroup, (self.devices, self.weights)
+    def __reduce__(self) -> tuple[object, ...]:
+        return reduced("DeviceGroup", self.devices, self.weights)
 
     def __repr__(self) -> str:
         weights = "" if self.weights is None else f", weights={list(self.weights)}"

@@ -16,6 +16,7 @@ from sycl_kernels._array.creation import asarray, empty
 from sycl_kernels._devices.device import Device
 from sycl_kernels._devices.selection import use_device
 from sycl_kernels._native import copy_between_devices
+from sycl_kernels._pickling import reduced, restores
 
 Work: TypeAlias = Callable[..., Any]
 
@@ -23,6 +24,7 @@ Work: TypeAlias = Callable[..., Any]
 _threads = ThreadPoolExecutor(max_workers=sys.maxsize, thread_name_prefix="sycl-kernels-group")
 
 
+@restores("DeviceGroup.replicate")
 class Replicas:
     """An array with a copy on each member of a group. Later changes to the source do not show."""
 
@@ -35,6 +37,9 @@ class Replicas:
         if member not in self._copies:
             raise ValueError(f"this array was replicated by a group that lacks {member}")
         return self._copies[member]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced("DeviceGroup.replicate", next(iter(self._copies.values())), [*self._copies])
 
 
 Batch = Array | np.ndarray | Replicas

@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
+from sycl_kernels._pickling import record
 
+
+@record("Device.problem")
 class Problem(NamedTuple):
     """Why something does not work, and what to do about it."""
 

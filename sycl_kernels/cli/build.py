@@ -1,9 +1,10 @@
 """Compile a SYCL source into a file that sycl_kernels.load runs with no compiler."""
 
 import argparse
+import os
+import sys
 from pathlib import Path
 
-import sycl_kernels as sk
 from sycl_kernels._vendors import ARCHITECTURES, TARGET_CHOICES
 from sycl_kernels.cli.report import Report
 from sycl_kernels.toolchain.targets import describe_targets
@@ -23,15 +24,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Report:
-    kernels = sk.kernels
+    from sycl_kernels._modules import building
+
     given = {known.parameter: getattr(args, known.parameter) for known in ARCHITECTURES.values()}
-    targets = kernels.choose_targets(args.target, **given)
-    options = kernels.compiler_options(
+    targets = building.choose_targets(args.target, **given)
+    options = building.compiler_options(
         args.defines, args.include_dirs, args.flags, args.check_bounds
     )
     output = args.output or Path(args.source.name).with_suffix(".skmod")
     if output.resolve() == args.source.resolve():
         raise ValueError(f"the output would replace the source, {args.source}; choose another -o")
-    kernels.Build(args.source, targets, options).image().save(output)
+    building.Build(args.source, targets, options).image().save(output)
+    if os.path.samestat(output.stat(), os.fstat(1)):  # The report must not follow the module.
+        sys.stdout = sys.stderr
     data = {"output": str(output), "targets": targets}
     return Report(data, f"Wrote {output} for {describe_targets(targets)}.")

@@ -9,7 +9,7 @@ from sycl_kernels._array.array import Array
 from sycl_kernels._array.creation import asarray
 from sycl_kernels._devices import Device
 from sycl_kernels._native import empty, upload
-from sycl_kernels.fhe._keys import Key
+from sycl_kernels.fhe._key import Key
 
 # Large enough for the copy to reach the speed of the bus, and for the product to fill a GPU.
 PIECE_BYTES = 128 << 20

@@ -8,7 +8,6 @@ import pytest
 from arrays import DTYPES, assert_close, assert_same, both, random
 
 import sycl_kernels as sk
-from sycl_kernels._array.storage import restore_array
 
 pytestmark = pytest.mark.usefixtures("device")
 
@@ -103,6 +102,3 @@ def test_pickles_and_copies():
     x, host = both((4, 5), "complex64")
     for clone in pickle.loads(pickle.dumps(x.T)), copy.copy(x.T), copy.deepcopy(x.T):
         assert_same(clone, host.T)
-    assert_same(restore_array(1, host, "device"), host)
-    with pytest.raises(ValueError, match="format 2"):
-        restore_array(2, host)

@@ -124,7 +124,7 @@ def test_a_pickle_holds_the_plain_words(routes, rng, dtype, base_log):
     words = model.awkward_words(rng, (37, 1, 70), dtype)
     for _ in routes:
         _, contents = sk.fhe.KeyswitchKey(words, base_log=base_log).__reduce__()
-        assert_array_equal(contents[2], words, strict=True)
+        assert_array_equal(contents[3], words, strict=True)
 
 
 def test_a_pickle_lands_on_the_current_device(key, halves, lwes):
@@ -134,12 +134,6 @@ def test_a_pickle_lands_on_the_current_device(key, halves, lwes):
     assert type(received) is sk.fhe.PackingKey
     assert received.device == halves[1]
     assert_array_equal(pack(lwes, received), pack(lwes, key))
-
-
-def test_a_pickle_of_another_format_is_refused(key):
-    rebuild, (version, *contents) = key.__reduce__()
-    with pytest.raises(ValueError, match=f"format {version + 1}.*format {version}"):
-        rebuild(version + 1, *contents)
 
 
 @pytest.mark.parametrize("place", [np.asarray, sk.asarray], ids=["host", "device"])

@@ -1,7 +1,6 @@
 """Each kernel costs a compilation, so a few functions cover a lot each."""
 
 import pickle
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -31,7 +30,12 @@ def smallest(x):
     return (x * 3).min(keepdims=True)
 
 
+def pair(x, counts):
+    return [x + counts, counts * 2]
+
+
 KERNELS = {
+    pair: ("float32", "int8"),
     bump: "float32",
     mixed: ("float32", "int8", float, float),
     distance: "float16",
@@ -108,23 +112,10 @@ def test_with_no_compiler_it_runs_unfused(no_compiler):
     assert_same(function(x), host * 12345 - 1)
 
 
-def test_outputs_of_different_shapes_and_changed_closures():
-    step = 1
-    function = sk.fuse(lambda x, y: (x + step, y * x))
-    x, y = sk.arange(3), sk.ones((2, 3), "int64")
-    assert [r.tolist() for r in function(x, y)] == [[1, 2, 3], [[0, 1, 2]] * 2]
-    assert function(x, x)[0].tolist() == [1, 2, 3]
-    step = 2**70  # which only the separate operations can refuse
-    with pytest.raises(OverflowError):
-        function(x, x)
-
-
-def test_a_changed_attribute_is_seen():
-    settings = SimpleNamespace(step=1)
-    function, x = sk.fuse(lambda x, y: (x + settings.step, y * x)), sk.arange(3)
-    assert function(x, x)[0].tolist() == [1, 2, 3]
-    settings.step = 2
-    assert function(x, x)[0].tolist() == [2, 3, 4]
+def test_outputs_of_different_shapes(fused):
+    (x, _), (counts, _) = both(5), both((), "int8")
+    for ours, plain in zip(fused(pair)(x, counts), pair(x, counts), strict=True):
+        assert_same(ours, sk.asnumpy(plain))
 
 
 def in_place(x):

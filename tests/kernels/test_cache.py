@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sycl_kernels._modules import cache
-from sycl_kernels.kernels import Build, Image
+from sycl_kernels._modules.building import Build
+from sycl_kernels.kernels import Image
 
 INTEL = {"INTEL": ""}
 

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from processes import command_json
+from processes import command_json, python
 
 import sycl_kernels as sk
 from sycl_kernels import kernels
@@ -101,6 +101,29 @@ def test_ctrl_c_stops_the_compiler_and_leaves_nothing(compiler, ctrl_c, tmp_path
     finished.set()
     assert os.listdir(work) == []
     assert int(sk.sum(sk.arange(4))) == 6
+
+
+def test_a_daemon_threads_compiler_ends_with_python(compiler, tmp_path):
+    work, never = tmp_path / "work", tmp_path / "never.hpp"
+    work.mkdir()
+    os.mkfifo(never)
+    code = f"""if True:
+        import threading, sycl_kernels as sk
+        options = {{"flags": ["-imacros", {str(never)!r}]}}
+        threading.Thread(target=sk.compile, args=["int a;"], kwargs=options, daemon=True).start()
+        open({str(never)!r}, "w").close()  # This returns once the compiler is running.
+    """
+    done = python("-c", code, TMPDIR=work)
+    left = processes_naming(work)
+    for path in left:
+        os.kill(int(path.parent.name), signal.SIGKILL)
+    assert (done.returncode, done.stdout, done.stderr, left, os.listdir(work)) == (
+        0,
+        "",
+        "",
+        [],
+        [],
+    )
 
 
 def test_with_downloads_forbidden_a_missing_compiler_is_an_error(tmp_path, monkeypatch):

@@ -1,6 +1,11 @@
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import simulated
-from processes import output_of
+from processes import environment, output_of
 
 import sycl_kernels as sk
 from sycl_kernels._modules import image
@@ -53,6 +58,42 @@ def test_a_file_of_another_version_is_refused(samples, tmp_path, owner, name, va
 def test_saving_into_a_missing_folder_names_the_file(samples, tmp_path):
     with pytest.raises(FileNotFoundError, match="missing/module"):
         samples.save(tmp_path / "missing" / "module")
+
+
+@pytest.mark.parametrize("link", ["symbolic", "dangling", "hard"])
+def test_saving_writes_through_a_link(samples, tmp_path, link):
+    path, target = tmp_path / "link", tmp_path / "target"
+    if link != "dangling":
+        target.write_text("old")
+    path.hardlink_to(target) if link == "hard" else path.symlink_to("target")
+    samples.save(path)
+    assert path.samefile(target)
+    assert sk.load(target).image == samples.image
+    assert sorted(os.listdir(tmp_path)) == ["link", "target"]
+
+
+def test_saving_keeps_the_permissions(samples, tmp_path):
+    (path := tmp_path / "module").touch()
+    path.chmod(0o640)
+    samples.save(path)
+    assert path.stat().st_mode & 0o777 == 0o640
+
+
+def test_saving_to_a_pipe_and_to_standard_output(samples, tmp_path):
+    samples.save(path := tmp_path / "module")
+    os.mkfifo(pipe := tmp_path / "pipe")
+    reader = subprocess.Popen(["timeout", "20", "cat", pipe], stdout=subprocess.PIPE)
+    with reader, ThreadPoolExecutor() as pool:
+        received = pool.submit(reader.stdout.read)
+        samples.save(pipe)
+    assert received.result() == path.read_bytes()
+
+    # A link of our own, as /dev/stdout is one: a wrong `save` would replace it.
+    (stdout := tmp_path / "stdout").symlink_to("/proc/self/fd/1")
+    code = f"import sycl_kernels as sk; sk.load({str(path)!r}).save({str(stdout)!r})"
+    with open(tmp_path / "output", "w+b") as output:
+        subprocess.run([sys.executable, "-c", code], stdout=output, env=environment(), check=True)
+        assert output.read() == path.read_bytes()
 
 
 @pytest.mark.parametrize("targets", [{"INTEL": ""}, {"INTEL": "", "NVIDIA": "sm_90"}])
