@@ -46,11 +46,3 @@ install(FILES "${SK_PACKAGE_DIR}/build_info.json" DESTINATION sycl_kernels)
 install(DIRECTORY include/ DESTINATION sycl_kernels/include)
 install(DIRECTORY cmake/ DESTINATION sycl_kernels/cmake FILES_MATCHING PATTERN "SyclKernels*"
         PATTERN "__pycache__" EXCLUDE)
-
-set(stub "${PROJECT_BINARY_DIR}/functions.pyi")
-set(stub_inputs "${PROJECT_SOURCE_DIR}/cmake/function_stub.py"
-                "${PROJECT_SOURCE_DIR}/include/sycl_kernels/detail/function_table.hpp")
-add_custom_command(OUTPUT "${stub}" DEPENDS ${stub_inputs} VERBATIM
-                   COMMAND "${Python_EXECUTABLE}" ${stub_inputs} "${stub}")
-add_custom_target(function_stub ALL DEPENDS "${stub}")
-install(FILES "${stub}" DESTINATION sycl_kernels/_array)

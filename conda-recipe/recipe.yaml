@@ -53,7 +53,7 @@ requirements:
     - tbb-devel >=2022,<2023
   run:
     - python
-    - numpy >=2
+    - numpy >=2.1
     - dpctl >=0.21.1,<0.22
     - dpnp >=0.19.1,<0.20
     - intel-sycl-rt ${{ oneapi }}.*

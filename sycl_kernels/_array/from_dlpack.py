@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from sycl_kernels._array.creation import asarray
+from sycl_kernels._array.creation.from_data import asarray
 from sycl_kernels._array.exchange import dlpack, usm
 from sycl_kernels._array.types import Array
 from sycl_kernels._devices import Device, DeviceLike, resolve

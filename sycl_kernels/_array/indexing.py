@@ -1,161 +1,115 @@
-"""Indexing by masks and integer arrays, with NumPy's rules."""
+"""Functions that take elements by their indices, or find indices."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from sycl_kernels import _native
-from sycl_kernels._array import functions
-from sycl_kernels._array.creation import asarray
+from sycl_kernels._array import dtypes
+from sycl_kernels._array.arguments import deliver, with_axis
+from sycl_kernels._array.creation.from_data import astype, beside
+from sycl_kernels._array.registry import implements
 from sycl_kernels._array.types import Array
-from sycl_kernels._native import normalize_axis, to_array
+from sycl_kernels._native import to_array
 
 __all__ = ["nonzero", "take", "take_along_axis"]
 
-_BASIC = (int, slice, type(None), type(...), np.integer)
+
+def as_index_array(values: Any, x: Array) -> Array:
+    """Indices or counts on the device of `x`. An empty list holds integers, not floats."""
+    is_empty = isinstance(values, list | tuple | range) and np.size(values) == 0
+    return beside(x, values, dtypes.int64 if is_empty else None)
 
 
-class _Selection(NamedTuple):
-    view: Array
-    """The array after the key's slices and integers."""
-    indices: dict[int, Array]
-    """By axis of `view`, shaped to broadcast against `origins`."""
-    origins: Array
-
-    def offsets(self) -> Array:
-        offsets = None
-        for axis, indices in self.indices.items():
-            offsets = _native.locate(self.view, axis, indices, offsets)
-        assert offsets is not None
-        return offsets
+def as_integers(values: Any, x: Array, what: str, *, or_booleans: bool = True) -> Array:
+    """As `as_index_array`, where a boolean is no mask but stands for 0 or 1."""
+    integers = as_index_array(values, x)
+    if integers.dtype.kind in "iu":
+        return integers
+    if or_booleans and integers.dtype.kind == "b":
+        return astype(integers, dtypes.int64)
+    raise TypeError(f"{what} must be integers, not {integers.dtype}; convert with astype")
 
 
-def _as_index(item: object, x: Array) -> Any:
-    if isinstance(item, Array) or (isinstance(item, _BASIC) and not isinstance(item, bool)):
-        return item
-    if isinstance(item, list | tuple | range) and np.size(item) == 0:
-        item = np.asarray(item, np.int64)
-    if not isinstance(item, list | tuple | range | bool) and not hasattr(item, "shape"):
-        raise IndexError(f"an index is an integer, slice, None, ... or array, not {item!r}")
-    return asarray(item, device=x.device)
-
-
-def _axes_taken(item: object) -> int:
-    if isinstance(item, Array) and item.dtype.kind == "b":
-        return item.ndim
-    return item is not None and item is not ...
-
-
-def _index_by_mask(view: Array, axis: int, mask: Array) -> tuple[Array, tuple[Array, ...]]:
-    """The view, with the mask's axes merged where its strides allow, and their indices."""
-    before, covered = view.shape[:axis], view.shape[axis : axis + mask.ndim]
-    if any(own not in (0, extent) for own, extent in zip(mask.shape, covered, strict=True)):
-        raise IndexError(f"a mask of shape {mask.shape} does not fit axes of shape {covered}")
-    if mask.size == 0:  # which the standard lets stand for an axis of any extent
-        view = view[(*map(slice, before), *map(slice, mask.shape))]
-    try:
-        merged = _native.reshape(view, (*before, mask.size, *view.shape[axis + mask.ndim :]), False)
-    except ValueError:
-        return view, nonzero(mask)
-    return merged, (_native.flat_nonzero(mask),)
-
-
-def _selection(x: Array, key: object) -> _Selection:
-    items = [_as_index(item, x) for item in (key if isinstance(key, tuple) else (key,))]
-    whole = slice(None)
-    basic = [[whole] * _axes_taken(item) if isinstance(item, Array) else [item] for item in items]
-    view = x[tuple(item for part in basic for item in part)]
-
-    axis, indices = 0, dict[int, Array]()
-    for item in items:
-        if isinstance(item, Array):
-            arrays: tuple[Array, ...] = (item,)
-            if item.dtype.kind == "b":
-                view, arrays = _index_by_mask(view, axis, item)
-            indices.update(enumerate(arrays, axis))
-            axis += len(arrays)
-        elif item is ...:
-            axis += x.ndim - sum(map(_axes_taken, items))
-        elif item is None or isinstance(item, slice):
-            axis += 1
-
-    try:
-        rank = len(np.broadcast_shapes(*(array.shape for array in indices.values())))
-    except ValueError:
-        shapes = [array.shape for array in indices.values()]
-        raise IndexError(f"index arrays of shapes {shapes} do not broadcast together") from None
-    # The indexed axes stay in place if they are neighbours in the key, and otherwise go first.
-    places = [i for i, item in enumerate(items) if isinstance(item, Array | int | np.integer)]
-    position = min(indices) if places[-1] - places[0] < len(places) else 0
-    trailing = (..., *(None,) * (view.ndim - len(indices) - position))
-    return _Selection(
-        view,
-        {axis: array[trailing] for axis, array in indices.items()},
-        _native.origins(view, tuple(indices), position, rank),
-    )
-
-
-def select(x: Array, key: object) -> Array:
-    """`x[key]`, for a key that holds an index array."""
-    if isinstance(key, Array) and key.dtype.kind != "b" and x.ndim:
-        return take(x, key, axis=0)
-    selection = _selection(x, key)
-    if len(selection.indices) > 1:
-        return _native.gather(selection.origins, selection.offsets())
-    ((axis, indices),) = selection.indices.items()
-    return _native.gather_along(selection.origins, indices, selection.view, axis)
-
-
-def as_assigned(x: Array, value: object, ndim: int) -> Array:
-    """`value` as an array that may be assigned to `ndim` dimensions of `x`."""
-    if not isinstance(value, Array):
-        value = asarray(value, None if hasattr(value, "dtype") else x.dtype, device=x.device)
-    if value.dtype.kind == "c" and x.dtype.kind not in "cb":
-        raise TypeError(f"assignment: {x.dtype} would lose the imaginary part; take real first")
-    while value.ndim > ndim and value.shape[0] == 1:
-        value = value[0]
-    return value
-
-
-def replace(x: Array, key: object, value: object) -> None:
-    """`x[key] = value`, for a key that holds an index array."""
-    is_mask = isinstance(key, Array) and key.dtype.kind == "b" and key.shape == x.shape
-    if is_mask and type(value) in (bool, int, float):
-        # One pass, with no wait to learn how many elements there are.
-        fits = x.dtype.kind in "fc" or (x.dtype.kind != "b" and type(value) is not float)
-        functions.where(key, value if fits else as_assigned(x, value, 0), x, out=x)
-        return
-    selection = _selection(x, key)
-    if type(value) not in (bool, int, float, complex):
-        value = as_assigned(x, value, selection.origins.ndim)
-    _native.scatter(selection.origins, selection.offsets(), value, x)
-
-
-def take(x: Array, indices: Array, /, axis: int | None = None) -> Array:
-    """The elements at `indices` along the axis. With `axis=None`, `x` is flattened first."""
-    x = to_array(x, "take")
-    if axis is None:
-        x, axis = _native.reshape(x, -1, None), 0
-    axis = normalize_axis(axis, x.ndim, "take")
-    indices = asarray(
-        _as_index(indices, x), device=None if isinstance(indices, Array) else x.device
-    )
+def gather(x: Array, indices: Array, axis: int) -> Array:
+    """`x[:, ..., :, indices]`, for an axis that is not negative."""
     origins = _native.origins(x, axis, axis, indices.ndim)
-    return _native.gather_along(origins, indices[(..., *(None,) * (x.ndim - 1 - axis))], x, axis)
+    return _native.gather_along(origins, indices[..., *(None,) * (x.ndim - 1 - axis)], x, axis)
 
 
-def take_along_axis(x: Array, indices: Array, /, axis: int = -1) -> Array:
-    """From each line along the axis, the elements at that line's `indices`."""
-    x, indices = to_array(x, "take_along_axis"), to_array(indices, "take_along_axis")
+@implements(np.take)
+def take(a: Array, indices: Any, axis: int | None = None, out: Array | None = None) -> Array:
+    """The elements at some indices along an axis. The call waits, to check them.
+
+    Args:
+        a: The array.
+        indices: An integer, or an array or list of them. Negative ones count from the end.
+        axis: The axis. By default `a` is flattened first.
+        out: An array to hold the result.
+
+    Returns:
+        A new array with the shape of `indices` in place of that axis, or `out`.
+
+    Raises:
+        IndexError: An index or the axis is out of range.
+        TypeError: The indices are not integers. Booleans count as 0 and 1, not as a mask.
+
+    Examples:
+        >>> sk.take(sk.asarray([10, 20, 30]), [2, 0, -1]).tolist()
+        [30, 10, 30]
+    """
+    x, axis = with_axis(a, axis, "take")
+    return deliver(gather(x, as_integers(indices, x, "take: the indices"), axis), out, "take")
+
+
+@implements(np.take_along_axis)
+def take_along_axis(arr: Array, indices: Array, axis: int | None = -1) -> Array:
+    """From each line along an axis, the elements at that line's own indices.
+
+    Args:
+        arr: The array.
+        indices: Integers, with as many dimensions. The other axes broadcast.
+        axis: The axis. With None, `arr` is flattened first.
+
+    Returns:
+        A new array, with the extent of `indices` along that axis.
+
+    Raises:
+        IndexError: An index or the axis is out of range, or the indices are not integers.
+        ValueError: The shapes do not fit together.
+
+    Examples:
+        >>> x = sk.asarray([[3, 1], [2, 4]])
+        >>> sk.take_along_axis(x, sk.argsort(x)).tolist()
+        [[1, 3], [2, 4]]
+    """
+    x, axis = with_axis(arr, axis, "take_along_axis")
+    indices = beside(x, indices)
+    if indices.dtype.kind not in "iu":
+        raise IndexError(f"take_along_axis: the indices must be integers, not {indices.dtype}")
     if indices.ndim != x.ndim:
         raise ValueError(f"take_along_axis: shapes {x.shape} and {indices.shape} differ in rank")
-    axis = normalize_axis(axis, x.ndim, "take_along_axis")
     return _native.gather_along(_native.origins(x, axis, axis, 1), indices, x, axis)
 
 
-def nonzero(x: Array, /) -> tuple[Array, ...]:
-    """The indices of the nonzero elements, an array for each axis, in C order."""
-    x = to_array(x, "nonzero")
+@implements(np.nonzero)
+def nonzero(a: Array) -> tuple[Array, ...]:
+    """The indices of the elements that are not zero. The call waits, to learn how many there are.
+
+    Args:
+        a: The array.
+
+    Returns:
+        An `int64` vector for each axis, with the elements in C order.
+
+    Raises:
+        ValueError: `a` has no dimensions.
+
+    Examples:
+        >>> [indices.tolist() for indices in sk.nonzero(sk.asarray([[0, 7], [7, 0]]))]
+        [[0, 1], [1, 0]]
+    """
+    x = to_array(a, "nonzero")
     if x.ndim == 0:
         raise ValueError("nonzero: a 0-dimensional array has no indices")
     rest, indices = _native.flat_nonzero(x), []

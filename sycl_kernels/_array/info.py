@@ -15,11 +15,18 @@ _STANDARD_DTYPES = [np.dtype(code) for code in "?bhilBHILfdFD"]
 
 
 class __array_namespace_info__:
-    """What this library and its devices support."""
+    """What this library and its devices support, as the array API standard asks it.
+
+    Examples:
+        >>> info = sk.__array_namespace_info__()
+        >>> info.capabilities()["max dimensions"], list(info.dtypes(kind="bool"))
+        (32, ['bool'])
+    """
 
     __module__ = "sycl_kernels"
 
     def capabilities(self) -> dict[str, Any]:
+        """The optional features of the standard, and the limit on dimensions."""
         return {
             "boolean indexing": True,
             "data-dependent shapes": True,
@@ -27,12 +34,15 @@ class __array_namespace_info__:
         }
 
     def default_device(self) -> Device:
+        """The current device."""
         return current_device()
 
     def devices(self) -> list[Device]:
+        """The usable devices."""
         return [device for device in devices() if device.usable]
 
     def default_dtypes(self, *, device: DeviceLike | None = None) -> dict[str, DType]:
+        """The dtype that each kind of number takes on the device."""
         return {
             "real floating": dtypes.default_for(0.0, resolve(device)),
             "complex floating": dtypes.default_for(0j, resolve(device)),

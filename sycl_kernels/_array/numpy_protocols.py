@@ -1,102 +1,17 @@
-"""NumPy's functions on our arrays: on the device where we have the function, else on a copy."""
+"""NumPy's calls on our arrays: on the device if the registry has them, else on a host copy."""
 
-import inspect
-from collections.abc import Callable
-from importlib import import_module
+from collections.abc import Callable, Collection
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from sycl_kernels._array.creation import asnumpy, astype
-from sycl_kernels._array.types import Array
+from sycl_kernels._array.creation.from_data import asnumpy, astype
+from sycl_kernels._array.registry import IMPLEMENTATIONS, Implementation
+from sycl_kernels._array.types import Array, DType
 
-_RENAMED = {
-    "absolute": "abs",
-    "amax": "max",
-    "amin": "min",
-    "concatenate": "concat",
-    "conjugate": "conj",
-    "invert": "bitwise_invert",
-    "left_shift": "bitwise_left_shift",
-    "power": "pow",
-    "right_shift": "bitwise_right_shift",
-    "rint": "round",
-}
-_METHODS = {"copy", "cumprod", "cumsum", "ravel", "round", "swapaxes", "transpose"}
-_ATTRIBUTES = {"ndim", "shape"}
-_LIKE = {"empty_like", "full_like", "ones_like", "zeros_like"}
-
-
-def _ours(name: str) -> Callable[..., Any] | None:
-    if name in _ATTRIBUTES:
-        return lambda x: getattr(x, name)
-    if name in _METHODS:
-        return getattr(Array, name)  # type: ignore[no-any-return]
-    namespace = vars(import_module("sycl_kernels._api"))
-    if name in _LIKE:
-        return _like(namespace[name.removesuffix("_like")], takes_value=name == "full_like")
-    return namespace.get(_RENAMED.get(name, name.replace("arc", "a", 1)))
-
-
-def _like(create: Callable[..., Array], takes_value: bool) -> Callable[..., Array]:
-    """NumPy's `*_like` functions also take a shape, which is how Dask makes arrays of our type.
-
-    `order` concerns the layout alone, and ours is always C.
-    """
-
-    def blank(x: Array, dtype: Any = None, order: str = "K", *, shape: Any = None) -> Array:
-        return create(x.shape if shape is None else shape, **placed(x, dtype))
-
-    def filled(
-        x: Array, fill_value: Any, dtype: Any = None, order: str = "K", *, shape: Any = None
-    ) -> Array:
-        return create(x.shape if shape is None else shape, fill_value, **placed(x, dtype))
-
-    def placed(x: Array, dtype: Any) -> dict[str, Any]:
-        return {"dtype": x.dtype if dtype is None else dtype, "device": x.device}
-
-    return filled if takes_value else blank
-
-
-def _cast_for(ufunc: np.ufunc, inputs: Any, dtype: DTypeLike) -> tuple[Any, ...]:
-    """The inputs in the types that NumPy computes in when a call gives `dtype=`."""
-    inputs = [x if isinstance(x, Array | int | float | complex) else np.asarray(x) for x in inputs]
-    given = [getattr(x, "dtype", np.dtype(bool) if type(x) is bool else type(x)) for x in inputs]
-    signature = (*[None] * ufunc.nin, np.dtype(dtype))
-    loop = ufunc.resolve_dtypes((*given, None), signature=signature)
-    return tuple(
-        astype(x, kind, copy=False) if isinstance(x, Array) else np.asarray(x, kind)[()]
-        for x, kind in zip(inputs, loop[:-1], strict=True)
-    )
-
-
-def _accepts(function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> bool:
-    try:
-        inspect.signature(function).bind(*args, **kwargs)
-    except TypeError:
-        return False
-    except ValueError:  # a native function, whose signature Python 3.11 cannot read
-        return kwargs.keys() <= {"out"}
-    return True
-
-
-def _on_host(value: Any) -> Any:
-    if type(value) in (list, tuple):
-        return type(value)(map(_on_host, value))
-    if not isinstance(value, Array):
-        return value
-    host = asnumpy(value)
-    host.flags.writeable = False  # a write to the copy would be lost without a word
-    return host
-
-
-def _call(name: str, theirs: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
-    ours = _ours(name)
-    given = {key: value for key, value in kwargs.items() if value is not None or key == "axis"}
-    if ours and _accepts(ours, args, given):
-        return ours(*args, **given)
-    return theirs(*_on_host(args), **{key: _on_host(value) for key, value in kwargs.items()})
+_OPERANDS = (Array, np.ndarray)
 
 
 def to_numpy(x: Array, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -105,25 +20,95 @@ def to_numpy(x: Array, dtype: DTypeLike | None = None, copy: bool | None = None)
     return np.asarray(asnumpy(x), dtype)
 
 
+def array_function(
+    x: Array,
+    function: Callable[..., Any],
+    types: Collection[type],
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+) -> Any:
+    for kind in types:
+        if not issubclass(kind, _OPERANDS):
+            return NotImplemented
+    known = IMPLEMENTATIONS.get(function)
+    call = known and known.arguments(args, kwargs)
+    if not known or not call or (len(types) > 1 and _has_host_target(known, *call)):
+        # The implementation does not dispatch again, which arrays in other containers would cause.
+        return _on_host(getattr(function, "_implementation", function), args, kwargs)
+    args, kwargs = call
+    if "device" in known.keywords and kwargs.get("device") is None:
+        kwargs = {**kwargs, "device": x.device}  # with `like=x`, nothing else names the device
+    return known.ours(*args, **kwargs)
+
+
 def array_ufunc(x: Array, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
-    known = (Array, np.ndarray)
-    if any(hasattr(item, "__array_ufunc__") and not isinstance(item, known) for item in inputs):
-        return NotImplemented
+    for item in inputs:
+        if not isinstance(item, _OPERANDS) and hasattr(item, "__array_ufunc__"):
+            return NotImplemented
     if method == "at":  # which writes even to a read-only array
         return NotImplemented
-    if len(kwargs.get("out", ())) == 1:
-        (kwargs["out"],) = kwargs["out"]
-    name = ufunc.__name__ if method == "__call__" else ""
-    if name and ufunc.nout == 1 and set(kwargs) == {"dtype"} and kwargs["dtype"] is not None:
-        inputs = _cast_for(ufunc, inputs, kwargs.pop("dtype"))
-    return _call(name, getattr(ufunc, method), inputs, kwargs)
+    if known := IMPLEMENTATIONS.get(ufunc) if method == "__call__" else None:
+        options = dict(kwargs)
+        dtype = options.pop("dtype", None)
+        if len(options.get("out", ())) == 1:
+            (options["out"],) = options["out"]
+        if call := known.arguments(inputs, options):
+            return known.ours(*_cast_for(ufunc, inputs, dtype), **call[1])
+    return _on_host(getattr(ufunc, method), inputs, kwargs)
 
 
-def array_function(
-    x: Array, function: Callable[..., Any], types: Any, args: Any, kwargs: dict[str, Any]
-) -> Any:
-    if not all(issubclass(kind, Array | np.ndarray) for kind in types):
-        return NotImplemented
-    # The implementation does not dispatch again, which arrays in other containers would cause.
-    theirs = getattr(function, "_implementation", function)
-    return _call(function.__name__ if function.__module__ == "numpy" else "", theirs, args, kwargs)
+def _has_host_target(known: Implementation, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    named = dict(zip(known.positional, args, strict=False), **kwargs)
+    return isinstance(named.get("out"), np.ndarray)
+
+
+def _on_host(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    """The one place where NumPy computes for us."""
+    return function(*_host_copy(args), **{name: _host_copy(x) for name, x in kwargs.items()})
+
+
+def _host_copy(value: Any) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(_host_copy, value))
+    if not isinstance(value, Array):
+        return value
+    host = asnumpy(value)
+    host.flags.writeable = False  # a write to the copy would be lost without a word
+    return host
+
+
+def _cast_for(ufunc: np.ufunc, inputs: tuple[Any, ...], dtype: DTypeLike | None) -> tuple[Any, ...]:
+    """The inputs, in the types that NumPy computes in wherever ours would differ."""
+    given = tuple(map(_type_of, inputs))
+    loop = _loop(ufunc, given, None if dtype is None else np.dtype(dtype))
+    return inputs if loop is None else tuple(map(_cast, inputs, loop))
+
+
+def _type_of(item: Any) -> DType | type | None:
+    """As `resolve_dtypes` takes it. None for what is no operand, which our function will refuse."""
+    kind = type(item)
+    if kind in (int, float, complex):
+        return kind
+    dtype = np.dtype(bool) if kind is bool else getattr(item, "dtype", None)
+    return dtype if isinstance(dtype, np.dtype) else None
+
+
+@cache
+def _loop(ufunc: np.ufunc, given: tuple[Any, ...], dtype: DType | None) -> tuple[DType, ...] | None:
+    """The types of NumPy's loop, or None if our own promotion leads to its result."""
+    if any(kind is None for kind in given):
+        return None
+    if dtype is not None:
+        signature = (*[None] * ufunc.nin, *[dtype] * ufunc.nout)
+        return ufunc.resolve_dtypes((*given, *[None] * ufunc.nout), signature=signature)
+    kinds = {np.dtype(kind).kind for kind in given}
+    if not kinds <= set("biu"):
+        return None
+    # NumPy takes the smallest type that it has a loop for: float16 for exp of int8, where ours is
+    # the default float, and int8 for the square of booleans.
+    loop = ufunc.resolve_dtypes((*given, *[None] * ufunc.nout))
+    return loop if loop[0].char in "ef" or (kinds == {"b"} and loop[0].kind == "i") else None
+
+
+def _cast(item: Any, dtype: DType) -> Any:
+    return astype(item, dtype, copy=False) if isinstance(item, Array) else np.asarray(item, dtype)

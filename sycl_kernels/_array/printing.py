@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from sycl_kernels._array.creation import asnumpy
-from sycl_kernels._array.manipulation import along, concat
+from sycl_kernels._array.arguments import along
+from sycl_kernels._array.creation.from_data import asnumpy
+from sycl_kernels._array.manipulation.joining import concat
 from sycl_kernels._array.types import Array
 
 

@@ -16,29 +16,7 @@ _METHODS = ("astype", "clip", "conj", "max", "min", "prod", "round", "sum")
 # These are much quicker with a second operand that the compiler knows.
 _FOLDED = ("floor_divide", "pow", "remainder")
 _LONGEST_FORMULA = 200
-_OPERATORS = {
-    "add": "add",
-    "sub": "subtract",
-    "mul": "multiply",
-    "truediv": "divide",
-    "floordiv": "floor_divide",
-    "mod": "remainder",
-    "pow": "pow",
-    "and": "bitwise_and",
-    "or": "bitwise_or",
-    "xor": "bitwise_xor",
-    "lshift": "bitwise_left_shift",
-    "rshift": "bitwise_right_shift",
-}
-_COMPARISONS = {
-    "eq": "equal",
-    "ne": "not_equal",
-    "lt": "less",
-    "le": "less_equal",
-    "gt": "greater",
-    "ge": "greater_equal",
-}
-_UNARY = {"neg": "negative", "pos": "positive", "abs": "abs", "invert": "bitwise_invert"}
+_COMPARISONS = {_native.OPERATORS[short] for short in ("eq", "ne", "lt", "le", "gt", "ge")}
 _NUMBERS = (int, float, complex, np.generic)
 REFUSAL = "fuse cannot trace"
 """How the message of each refusal begins, the native ones included."""
@@ -192,7 +170,7 @@ class _StandIn:
         )
         dtype, result = _native.function_types(_INDEX[name], types, trace.default_real)
         kinds = {np.result_type(item).kind for item in types}
-        if name in _COMPARISONS.values() and kinds <= set("iu") and dtype.kind == "f":
+        if name in _COMPARISONS and kinds <= set("iu") and dtype.kind == "f":
             raise Unfusable("it compares integers that have no common type")
         if name == "pow" and dtype.kind in "iu":
             if isinstance(operands[1], Number):
@@ -311,8 +289,8 @@ def _in_place(name: str) -> Callable[..., Any]:
     return lambda self, other: self.update(name, other)
 
 
-for _short, _name in {**_OPERATORS, **_COMPARISONS, **_UNARY}.items():
+for _short, _name in _native.OPERATORS.items():
     setattr(_StandIn, f"__{_short}__", _operator(_short, _name))
-for _short, _name in _OPERATORS.items():
-    setattr(_StandIn, f"__r{_short}__", _operator(_short, _name, reflected=True))
-    setattr(Traced, f"__i{_short}__", _in_place(_name))
+    if hasattr(_native.Array, f"__i{_short}__"):
+        setattr(_StandIn, f"__r{_short}__", _operator(_short, _name, reflected=True))
+        setattr(Traced, f"__i{_short}__", _in_place(_name))

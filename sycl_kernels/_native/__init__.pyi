@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import DTypeLike, NDArray
 
-from sycl_kernels._array.array import Array as _Result
+from sycl_kernels._array.types import Array as _Result
 from sycl_kernels._array.types import Axes, DType, Operand, Shape, Usm
 from sycl_kernels._devices import Device
 from sycl_kernels._native import blas as blas

@@ -1,4 +1,4 @@
-from sycl_kernels._array.array import Array as _Result
+from sycl_kernels._array.types import Array as _Result
 from sycl_kernels._native import Array
 
 def matmul(x1: object, x2: object, /, out: Array | None = None) -> _Result: ...

@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from sycl_kernels._array.array import Array as _Result
+from sycl_kernels._array.types import Array as _Result
 from sycl_kernels._native import Array, Engine
 
 _Dims = tuple[int, ...]

@@ -3,7 +3,7 @@ from typing import Any
 
 import numpy as np
 
-from sycl_kernels._array.array import Array as _Result
+from sycl_kernels._array.types import Array as _Result
 from sycl_kernels._native import Array, Engine
 
 class Key:

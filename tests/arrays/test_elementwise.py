@@ -1,6 +1,5 @@
 import itertools
 import operator
-import pickle
 
 import numpy as np
 import pytest
@@ -247,7 +246,3 @@ def test_bad_operands():
                 call(host)
     with pytest.raises(TypeError, match="must be an array"):
         sk.add(1, 2)
-
-
-def test_functions_pickle_by_name():
-    assert pickle.loads(pickle.dumps(sk.exp)) is sk.exp

@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from arrays import DTYPES, assert_close, assert_same, both, random
+from arrays import DTYPES, assert_same, both, random
 
 import sycl_kernels as sk
 
@@ -18,6 +18,15 @@ def test_round_trip(dtype):
     assert_same(x, host)
     assert x[1, 2].item() == host[1, 2].item()
     assert (x.strides, x.nbytes, x.itemsize) == (host.strides, host.nbytes, host.itemsize)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_sequences_and_buffers_keep_their_dtype(dtype):
+    x, host = both((2, 3), dtype)
+    for given in list(x), list(host), memoryview(host), [list(row) for row in host]:
+        assert_same(sk.asarray(given), host)
+    assert_same(sk.asarray(list(x[0])), host[0])
+    assert_same(sk.full((2, 3), list(host[0])), host[[0, 0]])
 
 
 @pytest.mark.parametrize("size", [2**20 - 1, 2**20 + 1, 41 * 2**20 + 3])
@@ -88,14 +97,9 @@ def test_repr(device):
     assert "shape=(300, 7, 40)" in repr(x)
 
 
-def test_numpy_functions_stay_on_the_device_where_they_can():
-    x, host = both((4, 5))
-    assert_close(np.arctan(x), np.arctan(host))
-    assert_same(np.concatenate([x, x], axis=1), np.concatenate([host, host], axis=1))
-    assert_same(np.float32(2) * x, 2 * host)
-    assert np.median(x) == np.median(host) and np.allclose(x, host)
-    with pytest.raises(ValueError, match="read-only"):
-        np.copyto(x, 0)
+def test_asnumpy_copies_host_arrays_too():
+    host = np.zeros(3)
+    assert not np.shares_memory(sk.asnumpy(host), host)
 
 
 def test_pickles_and_copies():

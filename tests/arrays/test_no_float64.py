@@ -8,7 +8,6 @@ def test_a_device_without_double_precision(device):
         pytest.skip("only the CPU device can be made to hide it")
     code = f"""
         import numpy as np, pytest, sycl_kernels as sk
-        from sycl_kernels._native import FUNCTIONS
         sk.set_device({device.id!r})
 
         x, i = sk.linspace(1, 2, 99), sk.arange(99)
@@ -21,6 +20,8 @@ def test_a_device_without_double_precision(device):
                 np.testing.assert_allclose(sk.asnumpy(getattr(sk, name)(z)), expected, rtol=1e-4)
             np.testing.assert_allclose(sk.asnumpy(z**z / z), host ** (host - 1), 1e-5)
         assert int(sk.sum(sk.hypot(x, x) * (x > 1) > 0)) == 98
+        assert sk.diff(x, prepend=0).dtype == np.rint(i).dtype == np.exp(i).dtype == x.dtype
+        assert sk.linspace(0, 2**62, 4, dtype=int).tolist() == [n * 2**62 // 3 for n in range(4)]
         assert sk.sort(i.astype("float16"))[-1].item() == 98
 
         for call in lambda: sk.zeros(1, "float64"), lambda: sk.asarray(np.ones(1)), lambda: x + i:

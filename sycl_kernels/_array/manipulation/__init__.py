@@ -1,0 +1,1 @@
+"""Array manipulation. Whatever is a view in NumPy is one here."""
