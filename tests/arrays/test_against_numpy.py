@@ -19,6 +19,7 @@ from sycl_kernels._array.registry import IMPLEMENTATIONS
 pytestmark = pytest.mark.usefixtures("device")
 
 EXAMPLES = 40
+ERRORS = (np.exceptions.AxisError, TypeError, ValueError, IndexError, OverflowError)
 
 # The kinds of dtype that `x` and `y` may have, the least number of dimensions, and the call, whose
 # names are those of `draw`. Where `exact` is absent, the values are small enough not to overflow.
@@ -198,7 +199,7 @@ def outcome(call, names):
     with warnings.catch_warnings(action="ignore"):
         try:
             return eval(call, {"np": np, **names})
-        except (TypeError, ValueError, IndexError, OverflowError) as error:
+        except ERRORS as error:
             return error
 
 
@@ -213,9 +214,8 @@ def is_view(result, x):
 
 def check(result, expected, ours, theirs):
     if isinstance(expected, Exception):
-        kinds = (TypeError, ValueError, IndexError, OverflowError, np.exceptions.AxisError)
-        assert isinstance(result, Exception), f"NumPy raises {expected!r}"
-        assert any(isinstance(result, kind) for kind in kinds if isinstance(expected, kind))
+        kind = next(kind for kind in ERRORS if isinstance(expected, kind))
+        assert isinstance(result, kind), f"NumPy raises {expected!r}"
     elif isinstance(result, Exception):
         raise result
     elif isinstance(expected, tuple | list):

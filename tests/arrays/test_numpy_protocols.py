@@ -28,6 +28,7 @@ np.sum(x, keepdims=np._NoValue, initial=np._NoValue)
 np.amax(x, 1) + np.amin(x, 1)
 np.around(x, 1)
 np.array([1, 2], like=x)
+np.clip(x, a_min=np.zeros(5, "float32"), a_max=1)
 np.triu(x, 1)
 np.triu(x[0], 1)
 np.diff(x, 1)
@@ -64,7 +65,9 @@ np.meshgrid(x[0], x[1], sparse=True)[0]
 @pytest.mark.parametrize("call", ON_THE_DEVICE.strip().splitlines())
 def test_on_the_device(call):
     x, host = both((4, 5))
-    assert_close(eval(call, {"np": np, "x": x}), eval(call, {"np": np, "x": host}), scale=4)
+    result = eval(call, {"np": np, "x": x})
+    assert isinstance(result, sk.Array)
+    assert_close(result, eval(call, {"np": np, "x": host}), scale=4)
 
 
 @pytest.mark.parametrize("call", ON_THE_HOST.strip().splitlines())
@@ -114,7 +117,7 @@ def test_parameters_have_numpys_names_and_order():
             continue
         pairs = zip(*(inspect.signature(f).parameters.values() for f in (known.ours, theirs)))  # noqa: B905
         for ours, reference in pairs:
-            if ours.kind is ours.KEYWORD_ONLY or theirs is np.arange:
+            if ours.kind is ours.KEYWORD_ONLY or theirs in (np.arange, np.clip):
                 break
             if reference.kind is not ours.POSITIONAL_ONLY:
                 assert (ours.name, ours.kind) == (reference.name, reference.kind), theirs

@@ -5,11 +5,14 @@ import numpy as np
 from sycl_kernels import _native
 from sycl_kernels._array import dtypes, functions
 from sycl_kernels._array.arguments import deliver
+from sycl_kernels._array.creation.from_data import beside
 from sycl_kernels._array.registry import implements
 from sycl_kernels._array.types import Array, Axes, Operand
 from sycl_kernels._native import Reduction, to_operand
 
 __all__ = ["clip", "max", "min"]
+
+_HOST_ARRAYS = (np.ndarray, list, tuple)
 
 
 @implements(np.max, np.amax)
@@ -67,22 +70,22 @@ def min(
 @implements(np.clip)
 def clip(
     a: Array,
-    a_min: Operand | None = None,
-    a_max: Operand | None = None,
-    out: Array | None = None,
-    *,
     min: Operand | None = None,
     max: Operand | None = None,
+    out: Array | None = None,
+    *,
+    a_min: Operand | None = None,
+    a_max: Operand | None = None,
 ) -> Array:
-    """The elements held between two bounds: `minimum(maximum(a, a_min), a_max)`.
+    """The elements held between two bounds: `minimum(maximum(a, min), max)`.
 
     Args:
         a: The array.
-        a_min: The lower bound: a number, an array that broadcasts, or None.
-        a_max: The upper bound.
+        min: The lower bound: a number, an array or list that broadcasts, or None.
+        max: The upper bound.
         out: An array to hold the result.
-        min: The standard's name for `a_min`.
-        max: The standard's name for `a_max`.
+        a_min: NumPy's other name for `min`.
+        a_max: NumPy's other name for `max`.
 
     Returns:
         A new array of the promoted dtype of all three, as in NumPy, or `out`.
@@ -99,6 +102,8 @@ def clip(
         raise ValueError("clip: give each bound once, as a_min and a_max or as min and max")
     a = to_operand(a, "clip")
     low, high = a_min if min is None else min, a_max if max is None else max
+    low = beside(a, low) if isinstance(low, _HOST_ARRAYS) else low
+    high = beside(a, high) if isinstance(high, _HOST_ARRAYS) else high
     if a.dtype.kind in "iu":
         # A bound that the type cannot reach holds nothing back.
         lowest, highest = dtypes.limits_of(a.dtype)
