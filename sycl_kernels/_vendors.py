@@ -60,6 +60,9 @@ class Driver(NamedTuple):
     mask: str
     """Its own variable that hides devices."""
     device_file: str
+    notices_forks: bool
+    """Whether it refuses to start in a fork of a process that had started it. If not, an inherited
+    `device_file` is taken as the sign of that."""
     adapter: str
     """The adapter's file, by the name under which SYCL's loader opens it."""
 
@@ -212,6 +215,7 @@ _TABLE = (
             tool="nvidia-smi",
             mask="CUDA_VISIBLE_DEVICES",
             device_file="/dev/nvidiactl",
+            notices_forks=True,
             adapter="libur_adapter_cuda.so.0",
         ),
         streams=Streams(device_type=2, host_type=3, managed_type=13, cuda_array_interface=True),
@@ -248,6 +252,7 @@ _TABLE = (
             tool="rocminfo",
             mask="HIP_VISIBLE_DEVICES",
             device_file="/dev/kfd",
+            notices_forks=False,
             adapter="libur_adapter_hip.so.0",
         ),
         streams=Streams(device_type=10, host_type=11, reserved=(1, 2)),

@@ -16,7 +16,7 @@ from sycl_kernels import _native, _vendors
 from sycl_kernels._devices import dpctl_bridge, filters, missing, process
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._pickling import reduced, restores
-from sycl_kernels._runtime import causes
+from sycl_kernels._runtime import causes, forks
 from sycl_kernels._runtime.problem import Problem
 
 DeviceLike: TypeAlias = Union["Device", str, "dpctl.SyclDevice", "dpctl.SyclQueue"]
@@ -167,7 +167,9 @@ class Device:
                 try:
                     queue = dpctl.SyclQueue(context, self.sycl_device, property="in_order")
                 except dpctl.SyclQueueCreationError as error:
-                    raise DeviceError(f"cannot open {self.id} ({self.name}): {error}") from error
+                    hint = f". This process is a fork; {forks.ADVICE}" if forks.is_fork() else ""
+                    message = f"cannot open {self.id} ({self.name}): {error}{hint}"
+                    raise DeviceError(message) from error
                 self._opened = queue, _native.Engine(dpctl_bridge.capsule_of(queue), self.id, self)
             return self._opened
 

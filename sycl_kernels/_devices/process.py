@@ -1,21 +1,15 @@
 """The state of SYCL in this process: it lists its devices once, and does not survive a fork."""
 
-import os
-
 import dpctl
 
 from sycl_kernels._devices import dpctl_bridge
 from sycl_kernels._errors import DeviceError
-from sycl_kernels._runtime import causes, selector
-
-_started = False
-_forked = False
+from sycl_kernels._runtime import causes, forks, selector
 
 
 def list_sycl_devices() -> list[dpctl.SyclDevice]:
-    global _started
     refuse_after_fork()
-    _started = True
+    forks.sycl_in_use = True
     found: list[dpctl.SyclDevice] = dpctl.get_devices()
     if found:
         # SYCL's default device becomes the GPU once we load NVIDIA or AMD code, and dpnp cannot
@@ -29,17 +23,9 @@ def list_sycl_devices() -> list[dpctl.SyclDevice]:
 
 
 def refuse_after_fork() -> None:
-    if _forked:
-        raise DeviceError(
-            "this process was forked from one that had used SYCL, whose drivers do not survive a "
-            "fork. Start processes with 'spawn': multiprocessing.get_context('spawn')"
-        )
+    if forks.inherited_sycl:
+        cause = "this process was forked from one that had used SYCL, whose drivers do not survive"
+        raise DeviceError(f"{cause} a fork; {forks.ADVICE}")
 
 
-def _note_fork() -> None:
-    global _forked
-    _forked = _started or causes.sycl_has_started()
-
-
-os.register_at_fork(after_in_child=_note_fork)
 selector.keep_partly_excluded_backends()

@@ -1,10 +1,9 @@
 """The causes of a missing or unusable device, each with what fixes it."""
 
-import ctypes
 import os
 import sys
 
-from sycl_kernels._runtime import files, selector
+from sycl_kernels._runtime import adapters, files, forks, selector
 from sycl_kernels._runtime.problem import Problem
 from sycl_kernels._vendors import BACKENDS, CPU_BACKEND, DRIVERS, SPIRV, VENDORS, Vendor
 
@@ -13,13 +12,7 @@ LISTED_TOO_EARLY = Problem(
     "import sycl_kernels first, before any call into dpctl or dpnp",
 )
 
-
-def sycl_has_started() -> bool:
-    """Whether anything in this process has made SYCL list its devices, which loads these."""
-    return any(files.loaded_libraries(f"libur_adapter_{backend}") for backend in SPIRV.backends)
-
-
-started_before_import = sycl_has_started()
+started_before_import = adapters.sycl_has_started()
 
 
 def why_unusable(backend: str, kind: str, platform: str, version: str) -> Problem | None:
@@ -37,7 +30,8 @@ def why_unusable(backend: str, kind: str, platform: str, version: str) -> Proble
     if backend not in DRIVERS:
         return None
     vendor = BACKENDS[backend]
-    return not_built(backend) or _wrong_architecture(vendor, vendor.architecture_of(version))
+    architecture = vendor.architecture_of(version)
+    return not_built(backend) or _inherited(backend) or _wrong_architecture(vendor, architecture)
 
 
 def why_missing(backend: str, kind: str) -> Problem:
@@ -82,30 +76,30 @@ def not_built(backend: str) -> Problem | None:
     return Problem(cause, _rebuild_command(vendor))
 
 
-def our_adapter(backend: str) -> str | None:
-    """The path of our adapter for CUDA or HIP, if this process uses it."""
-    loaded = files.loaded_libraries(DRIVERS[backend].adapter)
-    folder = os.path.realpath(files.library_folder())
-    return next((path for path in loaded if os.path.dirname(path) == folder), None)
-
-
 def driver_problem(backend: str) -> Problem | None:
     """Why our adapter for CUDA or HIP finds no GPU, in its own and the driver's words."""
-    if (adapter := our_adapter(backend)) is None:
-        return None
-    ask = ctypes.CDLL(adapter).sk_adapter_problem
-    ask.restype = ctypes.c_char_p
-    if not (cause := os.fsdecode(ask())):
+    if problem := _inherited(backend):
+        return problem
+    if not (cause := adapters.complaint(backend)):
         return None
     driver = DRIVERS[backend]
     package, tool, mask = driver.title, driver.tool, driver.mask
     if "driver is installed" in cause:
         fix = f"install the {package} (in a container, pass the GPU in), so that `{tool}` works"
+    elif "forked" in cause:
+        fix = f"{forks.ADVICE}. If this process is no fork, see what `{tool}` says"
     elif mask in os.environ:
         cause, fix = f"{cause}, with {mask}={os.environ[mask]!r}", f"unset {mask}"
     else:
         fix = f"see what `{tool}` says; after an update of the {package}, reboot"
     return Problem(cause, fix)
+
+
+def _inherited(backend: str) -> Problem | None:
+    if backend not in forks.inherited_drivers:
+        return None
+    cause = f"this process was forked from one that had used the {DRIVERS[backend].title}"
+    return Problem(cause, forks.ADVICE)
 
 
 def _wrong_architecture(vendor: Vendor, found: str) -> Problem | None:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import sycl_kernels as sk
 from sycl_kernels import _runtime
 from sycl_kernels._errors import Error
-from sycl_kernels._runtime import causes, loading, selector
+from sycl_kernels._runtime import adapters, causes, loading, selector
 from sycl_kernels._vendors import BACKENDS, CPU_BACKEND, DRIVERS, SPIRV
 
 Status = Literal["ok", "note", "problem"]
@@ -93,13 +93,13 @@ def _drivers() -> Iterator[Finding]:
         yield _adapter(backend)
         if problem := causes.driver_problem(backend):
             yield Finding(status, "driver", backend, *problem)
-        elif causes.our_adapter(backend):
+        elif adapters.ours(backend):
             yield Finding("ok", "driver", backend, f"the {driver.title} offers a GPU")
 
 
 def _adapter(backend: str) -> Finding:
     name = DRIVERS[backend].adapter
-    if ours := causes.our_adapter(backend):
+    if ours := adapters.ours(backend):
         return Finding("ok", "adapter", backend, ours)
     if (theirs := Path(_runtime.runtime_folder(), name)).exists():
         return Finding("ok", "adapter", backend, f"{theirs}, the runtime's own")
