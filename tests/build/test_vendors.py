@@ -16,9 +16,7 @@ MAY_NAME_VENDORS = {
     "sycl_kernels/_vendors.py": "is the table",
     "sycl_kernels/toolchain/pins.py": "names each vendor's conda packages",
     "sycl_kernels/_array/exchange/cuda.py": "speaks NVIDIA's own protocol",
-    "sycl_kernels/_array/exchange/dlpack.py": "names DLPack's devices",
-    "sycl_kernels/_array/exchange/usm.py": "knows where dpnp computes",
-    "sycl_kernels/_blas_backends.py": "finds each vendor's libraries",
+    "sycl_kernels/_libraries/catalogue.py": "names the folders of src/libraries",
 }
 WORDS = {
     *(word.lower() for v in VENDORS.values() for word in (v.name, v.target, *v.nicknames)),
@@ -34,15 +32,9 @@ def vendors_named(source):
 
 
 def test_no_other_source_tells_the_vendors_apart():
-    assert vendors_named('if d.backend == "hip" or a.startswith("sm_"): f("no hip")') == [
-        "hip",
-        "sm_",
-    ]
     sources = {str(path.relative_to(ROOT)): path for glob in PATTERNS for path in ROOT.glob(glob)}
-    named = {name: vendors_named(path.read_text()) for name, path in sources.items()}
-    assert not {
-        name: found for name, found in named.items() if found and name not in MAY_NAME_VENDORS
-    }
+    naming = {name for name, path in sources.items() if vendors_named(path.read_text())}
+    assert naming == set(MAY_NAME_VENDORS)
 
 
 def test_the_table_needs_nothing_installed_or_built():
