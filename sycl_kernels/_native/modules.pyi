@@ -7,6 +7,8 @@ class Function:
     """An exported function. Its `repr` is its signature."""
 
     def __call__(self, *arguments: object) -> None: ...
+    @property
+    def address(self) -> int: ...
 
 def open(
     content: bytes, admit: Callable[[Device], None], current: Callable[[], Engine], /
