@@ -5,8 +5,29 @@
 #include <cstddef>
 #include <cstdint>
 #include <sycl_kernels/detail/bounds.hpp>
+#include <type_traits>
 
 namespace sk {
+namespace detail {
+
+/// In an array any nonzero byte is true, whereas C++ takes a `bool` to hold 0 or 1. So a constant
+/// one is given by value, and another is set to 1 before it is handed out. The compiler drops that
+/// step where the kernel only writes.
+template <class T>
+decltype(auto) element_at(T* address) {
+  if constexpr (std::is_same_v<T, const bool>) {
+    return *reinterpret_cast<const unsigned char*>(address) != 0;
+  } else {
+#ifdef __SYCL_DEVICE_ONLY__
+    if constexpr (std::is_same_v<T, bool>) {
+      if (*reinterpret_cast<unsigned char*>(address) > 1) *address = true;
+    }
+#endif
+    return *address;
+  }
+}
+
+}  // namespace detail
 
 /// The elements of a C-contiguous array of any shape. A `const T` takes read-only arrays too.
 template <class T>
@@ -23,8 +44,9 @@ class Span {
 
   T* data() const { return data_; }
   std::size_t size() const { return size_; }
-  T& operator[](std::size_t index) const {
-    return guard_.admits(index, size_, -1) ? data_[index] : *static_cast<T*>(guard_.stand_in());
+  decltype(auto) operator[](std::size_t index) const {
+    const bool admitted = guard_.admits(index, size_, -1);
+    return detail::element_at(admitted ? data_ + index : static_cast<T*>(guard_.stand_in()));
   }
 
  private:
@@ -65,16 +87,17 @@ class View {
 
   template <class... Indices>
     requires(sizeof...(Indices) == N)
-  T& operator()(Indices... indices) const {
-    return element(std::array<std::int64_t, N>{static_cast<std::int64_t>(indices)...});
+  decltype(auto) operator()(Indices... indices) const {
+    const std::array<std::int64_t, N> all{static_cast<std::int64_t>(indices)...};
+    return detail::element_at(address(all));
   }
   /// For a `sycl::id` or a `sycl::item`.
   template <class Id>
     requires(Id::dimensions == N)
-  T& operator[](const Id& id) const {
-    return element(id);
+  decltype(auto) operator[](const Id& id) const {
+    return detail::element_at(address(id));
   }
-  T& operator[](std::size_t index) const
+  decltype(auto) operator[](std::size_t index) const
     requires(N == 1)
   {
     return (*this)(index);
@@ -82,14 +105,14 @@ class View {
 
  private:
   template <class Indices>
-  T& element(const Indices& indices) const {
+  T* address(const Indices& indices) const {
     std::int64_t offset = 0;
     for (int axis = 0; axis < N; ++axis) {
       const auto index = static_cast<std::int64_t>(indices[axis]);
-      if (!guard_.admits(index, shape_[axis], axis)) return *static_cast<T*>(guard_.stand_in());
+      if (!guard_.admits(index, shape_[axis], axis)) return static_cast<T*>(guard_.stand_in());
       offset += index * strides_[axis];
     }
-    return data_[offset];
+    return data_ + offset;
   }
 
   T* data_;

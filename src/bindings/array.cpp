@@ -17,7 +17,7 @@ nb::object item(const Array& x) {
   download(x, bytes);
   nb::object result;
   dispatch_dtype(x.dtype, [&]<DType type>() {
-    const auto value = *reinterpret_cast<const Element<type>*>(bytes);
+    const Element<type> value = *reinterpret_cast<const InMemory<Element<type>>*>(bytes);
     if constexpr (kind_of(type) == Kind::complex) {
       result = nb::steal(PyComplex_FromDoubles(value.re, value.im));
     } else if constexpr (kind_of(type) == Kind::real) {

@@ -64,7 +64,8 @@ struct StridedCursor {
   template <class T>
   SK_INLINE Pack<T, 1> load(int which) const {
     const Operand& operand = layout.operands[which];
-    return {operand.data ? *address<T>(operand) : immediate<T>(operand)};
+    using Stored = InMemory<T>;
+    return {convert<T>(operand.data ? *address<Stored>(operand) : immediate<Stored>(operand))};
   }
   template <class T>
   SK_INLINE void store(int which, const Pack<T, 1>& pack) const {
@@ -89,14 +90,14 @@ struct DenseCursor {
 
   template <class T>
   SK_INLINE Pack<T, 1> load(int which) const {
-    using Stored = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
+    using Stored = InMemory<T>;
     const Operand& operand = layout.operands[which];
     char* const row = position.row_of(operand);
     char* const filler = position.row_of(layout.filler);
     const Stored first = *global<Stored>(operand.data ? row : filler);
     const Stored own = global<Stored>(operand.inner ? row : filler)[position.inner];
     const Stored given = immediate<Stored>(operand);
-    return {static_cast<T>(pick(operand.inner, own, pick(operand.data, first, given)))};
+    return {convert<T>(pick(operand.inner, own, pick(operand.data, first, given)))};
   }
   template <class T>
   SK_INLINE void store(int which, const Pack<T, 1>& pack) const {
@@ -151,13 +152,15 @@ struct ChunkCursor {
   SK_INLINE Pack<T, Width> load(int which) const {
     const Operand& operand = layout.operands[which];
     if (is_whole<T>(which)) return load_whole<T>(which);
-    Pack<T, Width> pack;
+    using Stored = InMemory<T>;
+    Pack<Stored, Width> pack;
 #pragma unroll
     for (int i = 0; i < Width; ++i) {
-      pack.at[i] = immediate<T>(operand);
-      if (operand.data && holds(i)) pack.at[i] = *global<T>(address(which) + i * operand.inner);
+      pack.at[i] = immediate<Stored>(operand);
+      if (operand.data && holds(i))
+        pack.at[i] = *global<Stored>(address(which) + i * operand.inner);
     }
-    return pack;
+    return convert_each<T>(pack);
   }
   template <class T>
   SK_INLINE void store(int which, const Pack<T, Width>& pack) const {
@@ -197,7 +200,8 @@ struct ChunkCursor {
 
   template <class T>
   SK_INLINE Pack<T, Width> load_whole(int which) const {
-    return __builtin_bit_cast(Pack<T, Width>, *global<Whole<T>>(address(which)));
+    using Stored = Pack<InMemory<T>, Width>;
+    return convert_each<T>(__builtin_bit_cast(Stored, *global<Whole<T>>(address(which))));
   }
 
  private:
@@ -218,7 +222,7 @@ struct WholeCursor : ChunkCursor<Count, Width> {
     // A lone operand cannot be constant in a dense layout.
     if (Count == 1 || this->layout.operands[which].inner)
       return this->template load_whole<T>(which);
-    return splat<Width>(*global<T>(this->address(which)));
+    return splat<Width>(convert<T>(*global<InMemory<T>>(this->address(which))));
   }
 };
 

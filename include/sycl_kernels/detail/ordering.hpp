@@ -13,7 +13,8 @@ struct Ordering {
   std::uint64_t magnitude = 0;  // a float's other bits
   std::uint64_t infinity = 0;   // a larger magnitude is a NaN, which gets the largest key
   std::uint64_t reverse = 0;
-  std::uint64_t zero_sign = 0;  // cleared from a zero, so that -0 ties with +0
+  std::uint64_t zero_sign = 0;   // cleared from a zero, so that -0 ties with +0
+  std::uint8_t top_byte = 0xff;  // 1 for booleans, so that all nonzero bytes tie
 
   constexpr Ordering() = default;
   constexpr Ordering(DType type, bool descending, bool merge_zeros) {
@@ -27,11 +28,13 @@ struct Ordering {
       infinity = magnitude >> fraction_bits << fraction_bits;
       zero_sign = merge_zeros ? sign : 0;
     }
+    if (type == DType::bool_) top_byte = 1;
     reverse = descending ? ~std::uint64_t{0} : 0;
   }
 
   template <class Key>
   Key key(Key bits) const {
+    if constexpr (sizeof(Key) == 1) bits = bits < top_byte ? bits : top_byte;
     const Key size = bits & Key(magnitude);
     bits &= size == 0 ? Key(~zero_sign) : Key(~Key(0));
     const Key key = bits ^ Key(sign ^ reverse) ^ if_negative(bits);

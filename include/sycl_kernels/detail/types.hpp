@@ -33,6 +33,11 @@ concept Real = std::is_same_v<T, float> || std::is_same_v<T, double>;
 template <class T>
 concept ComplexNumber = std::is_same_v<T, Complex<float>> || std::is_same_v<T, Complex<double>>;
 
+/// The type to read a T from memory as. Any nonzero byte is true, as in NumPy, whereas C++ takes a
+/// `bool` to hold 0 or 1.
+template <class T>
+using InMemory = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
+
 /// Any element of `Size` bytes, for kernels that only move data.
 template <int Size>
 using Bits =
@@ -95,6 +100,10 @@ template <class T, int Width>
 struct Pack {
   T at[Width];
 };
+
+/// A number from the host, in every place.
+template <class T, int Width>
+struct Uniform : Pack<T, Width> {};
 
 template <class F, int Width, class... T>
 SK_INLINE auto each(F function, const Pack<T, Width>&... packs) {

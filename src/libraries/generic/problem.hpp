@@ -106,7 +106,9 @@ struct Problem {
     Out& result = *c.at(member, i, j);
     // A complex 1 times an infinity would be NaN.
     if (has_alpha) sum = multiply_add(alpha, sum, Sum{});
-    if (has_beta) sum = multiply_add(beta, convert<Sum>(result), sum);
+    if (has_beta) {
+      sum = multiply_add(beta, convert<Sum>(reinterpret_cast<InMemory<Out>&>(result)), sum);
+    }
     result = convert<Out>(sum);
   }
 
