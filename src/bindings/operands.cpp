@@ -1,6 +1,7 @@
 // Conversions between Python objects and the core's types.
 #include "bindings/operands.hpp"
 
+#include <cmath>
 #include <cstring>
 
 namespace sk {
@@ -31,10 +32,13 @@ Scalar from_python_integer(nb::handle object) {
   const long long value = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
   if (!overflow) return Scalar::of(value);
   Scalar scalar{DType::int64, true, std::nullopt, PyLong_AsDouble(object.ptr())};
-  if (PyErr_Occurred()) throw nb::python_error();
-  const unsigned long long magnitude = PyLong_AsUnsignedLongLong(object.ptr());
-  if (!PyErr_Occurred()) scalar.integer = magnitude;
-  PyErr_Clear();
+  if (PyErr_Occurred()) {
+    PyErr_Clear();
+    scalar.value = overflow * HUGE_VAL;
+  }
+  const long long high = PyLong_AsLongLongAndOverflow((object >> nb::int_(64)).ptr(), &overflow);
+  if (!overflow)
+    scalar.integer = __int128{high} << 64 | PyLong_AsUnsignedLongLongMask(object.ptr());
   return scalar;
 }
 

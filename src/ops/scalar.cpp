@@ -26,6 +26,9 @@ Encoded encode(const Scalar& scalar, DType type) {
       type != DType::bool_) {
     throw TypeError("cannot store the complex number ", scalar.value, " as ", type);
   }
+  if (is_integer(scalar.dtype) && std::isinf(scalar.value.real()) && type != DType::bool_) {
+    throw OverflowError("an integer of more than 308 digits is out of range for ", type);
+  }
   if (is_integer(type) && !scalar.fits(type)) {
     const long double number = scalar.integer ? (long double)*scalar.integer : scalar.value.real();
     throw OverflowError("the number ", std::setprecision(20), number, " is out of range for ",
@@ -33,10 +36,11 @@ Encoded encode(const Scalar& scalar, DType type) {
   }
   Encoded bytes{};
   dispatch_dtype(type, [&]<DType known>() {
-    const Complex<double> value{scalar.value.real(), scalar.value.imag()};
-    const Element<known> element = is_integer(known) && scalar.integer
-                                       ? convert<Element<known>>(std::uint64_t(*scalar.integer))
-                                       : convert<Element<known>>(value);
+    // Through a double, a large integer would be rounded, or rounded twice.
+    const Element<known> element =
+        scalar.integer
+            ? convert<Element<known>>(*scalar.integer)
+            : convert<Element<known>>(Complex<double>{scalar.value.real(), scalar.value.imag()});
     std::memcpy(bytes.data(), &element, sizeof element);
   });
   return bytes;

@@ -13,8 +13,9 @@ struct Scalar {
   DType dtype;
   /// A Python number, which takes the type of the arrays beside it where its kind allows.
   bool weak = true;
-  /// Empty for a float, and for an integer past 64 bits.
+  /// Empty for a float, and for an integer past 128 bits.
   std::optional<__int128> integer = std::nullopt;
+  /// Infinite for an integer past the range of floats.
   std::complex<double> value = 0;
 
   static Scalar of(std::int64_t integer) { return {DType::int64, true, integer, double(integer)}; }
@@ -24,7 +25,7 @@ struct Scalar {
 using Encoded = std::array<std::uint64_t, 2>;
 
 /// The bytes of the scalar as an element of `type`. Throws OverflowError if an integer type cannot
-/// hold it.
+/// hold it, or if it is an integer past the range of floats.
 Encoded encode(const Scalar& scalar, DType type);
 
 /// float64 where the device has it.

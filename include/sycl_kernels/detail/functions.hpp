@@ -51,7 +51,7 @@ auto negative(Ordered auto x) -> decltype(x) { return -wrapping(x); }
 auto positive(auto x) { return x; }
 auto conj(Ordered auto x) { return x; }
 auto square(auto x) { return multiply(x, x); }
-auto reciprocal(auto x) { return divide(convert<decltype(x)>(1), x); }
+auto reciprocal(Real auto x) { return 1 / x; }
 auto abs(Integer auto x) { return x > 0 ? x : negative(x); }
 auto abs(Real auto x) { return sycl::fabs(x); }
 auto sign(Ordered auto x) -> decltype(x) { return isnan(x) ? x : (x > 0) - (x < 0); }
@@ -115,7 +115,13 @@ T floor_divide(T a, T b) {
   return quotient - whole > T(0.5) ? whole + 1 : whole;
 }
 
-auto pow(Real auto a, Real auto b) { return b == 2 ? a * a : sycl::pow(a, b); }
+/// The library's function is not correctly rounded, which the simple powers must be.
+template <Real T>
+T pow(T a, T b) {
+  const T general = sycl::pow(a, b);  // first, as a CPU's vector call is slower under a mask
+  const T root = sycl::fabs(isinf(a) ? a : sycl::sqrt(a));  // +0 at -0, and +inf at -inf
+  return b == 2 ? a * a : b == T(0.5) ? root : b == -1 ? 1 / a : b == 1 ? a : general;
+}
 /// A negative power is the exact result truncated.
 template <Integer T>
 T pow(T a, T b) {
@@ -170,6 +176,24 @@ SK_INLINE auto evaluate(T... x) {
 template <Function function, int Width, class... T>
 SK_INLINE auto evaluate_each(const Pack<T, Width>&... packs) {
   return each([](T... x) SK_INLINE_LAMBDA { return evaluate<function>(x...); }, packs...);
+}
+
+/// A number as exponent may stand for a faster function, as it does in `apply` and in NumPy. So
+/// `x ** 0.5` is `sqrt(x)` even at -0 and -inf, where an array of halves gives +0 and +inf.
+template <Function function, int Width, class T>
+  requires(function == Function::pow)
+SK_INLINE auto evaluate_each(const Pack<T, Width>& bases, const Uniform<T, Width>& exponents) {
+  const T exponent = exponents.at[0];
+  const auto is = [=](float value) {
+    return evaluate<Function::equal>(exponent, convert<T>(value));
+  };
+  if (is(2)) return evaluate_each<Function::square>(bases);
+  if (is(1)) return bases;
+  if constexpr (!Integer<T>) {
+    if (is(0.5f)) return evaluate_each<Function::sqrt>(bases);
+    if (is(-1)) return evaluate_each<Function::reciprocal>(bases);
+  }
+  return each([=](T base) SK_INLINE_LAMBDA { return evaluate<function>(base, exponent); }, bases);
 }
 
 }  // namespace sk

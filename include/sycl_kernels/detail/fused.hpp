@@ -12,10 +12,10 @@ struct Words {
 };
 
 template <class T, class Cursor>
-SK_INLINE Pack<T, Cursor::kWidth> spread(const Words& words) {
+SK_INLINE Uniform<T, Cursor::kWidth> spread(const Words& words) {
   T value;
   __builtin_memcpy(&value, &words, sizeof value);
-  return splat<Cursor::kWidth>(value);
+  return {splat<Cursor::kWidth>(value)};
 }
 
 struct Elementwise {};
