@@ -5,6 +5,7 @@
 #include "core/transfer.hpp"
 #include "ops/copy/copy.hpp"
 #include "ops/index/index.hpp"
+#include "ops/scan/scan.hpp"
 #include "ops/sort/sort.hpp"
 
 namespace sk {
@@ -194,9 +195,10 @@ void bind_selection(nb::module_& module) {
   module.def("gather_along",
              nb::overload_cast<const Array&, const Array&, const Array&, int>(gather));
   module.def("scatter", [](const Array& origins, const Array& offsets, nb::handle values,
-                           const Array& whole) {
+                           const Array& whole, bool distinct) {
     const Array* const array = as_array(values);
-    scatter(origins, offsets, array ? Input(*array) : Input(require_scalar(values)), whole);
+    scatter(origins, offsets, array ? Input(*array) : Input(require_scalar(values)), whole,
+            distinct);
   });
   module.def("origins", [](const Array& x, nb::handle axes, int position, int count) {
     return origins(x, to_axes(axes, x.ndim(), "indexing"), position, count);

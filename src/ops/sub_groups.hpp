@@ -16,14 +16,26 @@ namespace sk {
 
 inline constexpr int kMinSubGroupSize = 32;
 
-/// The running combination over the sub-group, this work-item's value included.
-template <class T, class Combine>
-SK_INLINE T scan_sub_group(sycl::sub_group group, T value, Combine combine) {
-  for (unsigned distance = 1; distance < group.get_max_local_range()[0]; distance *= 2) {
-    const T before = sycl::shift_group_right(group, value, distance);
-    if (group.get_local_linear_id() >= distance) value = combine(before, value);
+/// The running combination over the packs of a sub-group, by Sklansky's method: in each round, a
+/// block's second half takes in the last value of its first. As all of that half take in the same
+/// value, rounding cannot put them out of order.
+template <class T, int Width, class Combine>
+SK_INLINE Pack<T, Width> scan_sub_group(sycl::sub_group group, Pack<T, Width> values,
+                                        Combine combine) {
+#pragma unroll
+  for (int i = 1; i < Width; ++i) values.at[i] = combine(values.at[i - 1], values.at[i]);
+  const unsigned lane = group.get_local_linear_id();
+  for (unsigned half = 1; half < group.get_max_local_range()[0]; half *= 2) {
+    const T before =
+        sycl::select_from_group(group, values.at[Width - 1], (lane ^ half) | (half - 1));
+    if (lane & half) values = each([&](T x) { return combine(before, x); }, values);
   }
-  return value;
+  return values;
+}
+
+template <class T>
+SK_INLINE T running_sum(sycl::sub_group group, T value) {
+  return scan_sub_group(group, Pack<T, 1>{value}, std::plus()).at[0];
 }
 
 template <class T>

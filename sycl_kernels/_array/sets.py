@@ -10,6 +10,7 @@ from sycl_kernels._array.creation.from_shape import empty_like
 from sycl_kernels._array.mathematics.sums import diff
 from sycl_kernels._array.registry import implements
 from sycl_kernels._array.sorting import argsort
+from sycl_kernels._array.subscripts import replace
 from sycl_kernels._array.types import Array
 from sycl_kernels._native import to_array
 from sycl_kernels._pickling import record
@@ -67,7 +68,7 @@ class _Runs:
 
     def inverse(self) -> Array:
         inverse = empty_like(self.order)
-        inverse[self.order] = _native.scan(self._is_first, 0, False) - 1
+        replace(inverse, self.order, _native.scan(self._is_first, 0, False) - 1, distinct=True)
         return _native.reshape(inverse, self._shape, None)
 
 

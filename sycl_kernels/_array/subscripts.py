@@ -19,6 +19,8 @@ class _Selection(NamedTuple):
     indices: dict[int, Array]
     """By axis of `view`, shaped to broadcast against `origins`."""
     origins: Array
+    is_by_masks: bool
+    """Masks, unlike integer arrays, cannot select an element twice."""
 
     def offsets(self) -> Array:
         offsets = None
@@ -90,6 +92,7 @@ def _selection(x: Array, key: object) -> _Selection:
         view,
         {axis: array[trailing] for axis, array in indices.items()},
         _native.origins(view, tuple(indices), position, rank),
+        all(item.dtype.kind == "b" for item in items if isinstance(item, Array)),
     )
 
 
@@ -115,8 +118,11 @@ def as_assigned(x: Array, value: object, ndim: int) -> Array:
     return value
 
 
-def replace(x: Array, key: Any, value: Any) -> None:
-    """`x[key] = value`, for a key that holds an index array."""
+def replace(x: Array, key: Any, value: Any, *, distinct: bool = False) -> None:
+    """`x[key] = value`, for a key that holds an index array.
+
+    A repeated index gets its last value. `distinct` promises that there is none, which is faster.
+    """
     is_mask = isinstance(key, Array) and key.dtype.kind == "b" and key.shape == x.shape
     if is_mask and type(value) in (bool, int, float):
         # One pass, with no wait to learn how many elements there are.
@@ -126,4 +132,5 @@ def replace(x: Array, key: Any, value: Any) -> None:
     selection = _selection(x, key)
     if type(value) not in (bool, int, float, complex):
         value = as_assigned(x, value, selection.origins.ndim)
-    _native.scatter(selection.origins, selection.offsets(), value, x)
+    distinct = distinct or selection.is_by_masks
+    _native.scatter(selection.origins, selection.offsets(), value, x, distinct)

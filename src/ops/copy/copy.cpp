@@ -2,7 +2,7 @@
 
 #include "core/library.hpp"
 #include "core/transfer.hpp"
-#include "ops/entries.hpp"
+#include "ops/copy/kernels.hpp"
 #include "ops/plan.hpp"
 
 namespace sk {

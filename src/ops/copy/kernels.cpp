@@ -1,7 +1,7 @@
 // Kernels that move, convert and generate elements.
 #include <sycl_kernels/detail/map.hpp>
 
-#include "ops/entries.hpp"
+#include "ops/copy/kernels.hpp"
 
 namespace sk {
 

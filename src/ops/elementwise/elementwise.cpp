@@ -5,7 +5,7 @@
 
 #include "core/library.hpp"
 #include "ops/copy/copy.hpp"
-#include "ops/entries.hpp"
+#include "ops/elementwise/kernels.hpp"
 
 namespace sk {
 namespace {
@@ -19,32 +19,97 @@ auto entry_for(Family family) {
   return SK_ENTRY("transcendental", sk_apply);
 }
 
-/// Whether two integers have no common integer type, so that comparing them needs care.
-bool are_incomparable(std::span<const Input> pair, DType common) {
-  if (!is_integer(pair[0].dtype()) || !is_integer(pair[1].dtype())) return false;
-  return !is_integer(common) || std::ranges::any_of(pair, [&](const Input& input) {
-    return input.is_weak() && !input.scalar.fits(common);
-  });
+bool is_logical(Function function) {
+  return function >= Function::logical_and && function <= Function::logical_xor;
 }
 
-/// Floats order such a pair rightly unless they tie, and then both lie past 2^53, where the low
-/// bits decide: their wrapped difference is small.
+bool is_integer_outside(const Input& input, DType type) {
+  return !input.array && is_integer(input.dtype()) && is_integer(type) && !input.scalar.fits(type);
+}
+
+/// Whether `common` cannot hold both of two integers, so that comparing them needs care.
+bool are_incomparable(std::span<const Input> pair, DType common) {
+  if (is_inexact(pair[0].dtype()) || is_inexact(pair[1].dtype())) return false;
+  return is_inexact(common) || is_integer_outside(pair[0], common) ||
+         is_integer_outside(pair[1], common);
+}
+
+/// The result of comparing two numbers that are known to differ.
+Scalar verdict(Function function, bool first_is_smaller) {
+  using enum Function;
+  const bool holds = function == not_equal ||
+                     (first_is_smaller ? function == less || function == less_equal
+                                       : function == greater || function == greater_equal);
+  return {DType::bool_, true, holds, double(holds)};
+}
+
+/// Exact for any two integers, of which one at least is an array.
 Array compare_integers(Function function, std::span<const Input> pair) {
-  Array held[4];
-  Input rough[2], low_bits[2];
-  const DType real = default_real(Broadcast(pair, info_of(function).name).device());
-  for (int i = 0; i < 2; ++i) {
-    const Scalar& scalar = pair[i].scalar;
-    rough[i] = Scalar{real, true, {}, scalar.value};
-    low_bits[i] = Scalar::of(scalar.integer.value_or(0));
-    if (!pair[i].array) continue;
-    rough[i] = held[i] = cast(*pair[i].array, real);
-    low_bits[i] = held[2 + i] = cast(*pair[i].array, DType::int64);
+  Input operands[] = {pair[0], pair[1]};
+  for (const int i : {0, 1}) {
+    if (pair[i].array) continue;
+    if (pair[i].scalar.fits(pair[1 - i].dtype())) {
+      operands[i].scalar.weak = true;
+      return apply(function, operands);
+    }
+    const bool is_below_all = pair[i].scalar.value.real() < 0;
+    Array result = Broadcast(pair, info_of(function).name).allocate(DType::bool_);
+    fill(result, verdict(function, is_below_all == (i == 0)));
+    return result;
   }
-  const Array difference = apply(Function::subtract, low_bits);
-  return apply(Function::where,
-               {apply(Function::equal, rough), apply(function, {difference, Scalar::of(0)}),
-                apply(function, rough)});
+  // One array is uint64 and the other signed, which decides where it is negative.
+  const int with_sign = pair[0].dtype() == DType::uint64;
+  const Array wrapped = reinterpret(cast(*pair[with_sign].array, DType::int64), DType::uint64);
+  operands[with_sign] = wrapped;
+  return apply(Function::where, {apply(Function::less, {pair[with_sign], Scalar::of(0)}),
+                                 verdict(function, with_sign == 0), apply(function, operands)});
+}
+
+/// The function of the base alone that a number as exponent stands for, which is much faster.
+std::optional<Function> simple_power(const Scalar& exponent, DType type) {
+  const Encoded given = encode(exponent, type);
+  const auto is = [&](double value) {
+    return std::ranges::any_of(std::array{0.0, -0.0}, [&](double imaginary) {
+      return given == encode({DType::float64, true, std::nullopt, {value, imaginary}}, type);
+    });
+  };
+  if (is(2)) return Function::square;
+  if (is(1)) return Function::positive;
+  if (is_inexact(type) && is(0.5)) return Function::sqrt;
+  if (is_inexact(type) && is(-1)) return Function::reciprocal;
+  return std::nullopt;
+}
+
+/// Runs the function in `type`. `result` has the right type, and is the caller's if `may_overlap`.
+void run(Function function, DType type, std::span<const Input> inputs, const Array& result,
+         bool may_overlap) {
+  const FunctionInfo& info = info_of(function);
+  std::optional<Array> copies[3];
+  Source sources[4];
+  DType loaded[3];
+  bool is_mixed = false;
+  for (int i = 0; i < info.arity; ++i) {
+    loaded[i] = i == 0 && info.family == Family::selection ? DType::bool_ : type;
+    const Array* x = inputs[i].array;
+    if (!x) {
+      const bool is_just_true = is_logical(function) && is_integer_outside(inputs[i], type);
+      sources[i] = Source(is_just_true ? Scalar::of(1) : inputs[i].scalar, loaded[i]);
+      continue;
+    }
+    const bool is_readable = x->dtype == loaded[i] || converts_on_load(info.family, x->dtype, type);
+    if (!is_readable || (may_overlap && would_clobber(result, *x))) {
+      copies[i] = Broadcast(inputs.subspan(i, 1), info.name).allocate(loaded[i]);
+      assign(*copies[i], *x);
+      x = &*copies[i];
+    }
+    sources[i] = *x;
+    is_mixed |= std::exchange(loaded[i], x->dtype) != x->dtype;
+  }
+  sources[info.arity] = result;
+  const DeviceInfo& device = result.device().info();
+  map(std::span(sources, info.arity + 1), 1, [&](sycl::queue& queue, const Plan& plan) {
+    entry_for(info.family)(queue, device, plan, function, type, is_mixed ? loaded : nullptr);
+  });
 }
 
 }  // namespace
@@ -133,9 +198,8 @@ Array apply(Function function, std::span<const Input> inputs, const Array* out) 
     }
     check_out(*out, shape, result_dtype, info.name);
   }
-  const bool compares = info.family == Family::comparison &&
-                        (function < Function::logical_and || function > Function::logical_xor);
-  if (compares && are_incomparable(inputs, type)) {
+  if (info.family == Family::comparison && !is_logical(function) &&
+      are_incomparable(inputs, type)) {
     const Array result = compare_integers(function, inputs);
     if (out) assign(*out, result);
     return out ? *out : result;
@@ -144,33 +208,14 @@ Array apply(Function function, std::span<const Input> inputs, const Array* out) 
     assign(*out, apply(function, inputs));
     return *out;
   }
-  if (function == Function::pow && is_integer(type) && !inputs[1].array &&
-      inputs[1].scalar.value.real() < 0) {
-    throw ValueError("pow: an integer has no negative power; convert to a float with astype");
-  }
-
-  Array result = out ? *out : operands.allocate(result_dtype);
-  std::optional<Array> copies[3];
-  Source sources[4];
-  DType loaded[3];
-  bool is_mixed = false;
-  for (int i = 0; i < info.arity; ++i) {
-    loaded[i] = i == 0 && info.family == Family::selection ? DType::bool_ : type;
-    const Array* x = inputs[i].array;
-    const bool is_readable =
-        x && (x->dtype == loaded[i] || converts_on_load(info.family, x->dtype, type));
-    if (x && (!is_readable || (out && would_clobber(*out, *x)))) {
-      copies[i] = Broadcast(inputs.subspan(i, 1), info.name).allocate(loaded[i]);
-      assign(*copies[i], *x);
-      x = &*copies[i];
+  if (function == Function::pow && !inputs[1].array) {
+    if (is_integer(type) && inputs[1].scalar.value.real() < 0) {
+      throw ValueError("pow: an integer has no negative power; convert to a float with astype");
     }
-    sources[i] = x ? Source(*x) : Source(inputs[i].scalar, loaded[i]);
-    is_mixed |= x && std::exchange(loaded[i], x->dtype) != x->dtype;
+    function = simple_power(inputs[1].scalar, type).value_or(function);
   }
-  sources[info.arity] = result;
-  map(std::span(sources, info.arity + 1), 1, [&](sycl::queue& queue, const Plan& plan) {
-    entry_for(info.family)(queue, device.info(), plan, function, type, is_mixed ? loaded : nullptr);
-  });
+  Array result = out ? *out : operands.allocate(result_dtype);
+  run(function, type, inputs, result, out != nullptr);
   return result;
 }
 

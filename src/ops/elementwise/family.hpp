@@ -4,7 +4,7 @@
 #include <sycl_kernels/detail/functions.hpp>
 #include <sycl_kernels/detail/map.hpp>
 
-#include "ops/entries.hpp"
+#include "ops/elementwise/kernels.hpp"
 
 namespace sk {
 

@@ -1,10 +1,11 @@
 #include "ops/index/index.hpp"
 
 #include <atomic>
+#include <bit>
 
 #include "core/library.hpp"
-#include "core/transfer.hpp"
 #include "ops/copy/copy.hpp"
+#include "ops/index/kernels.hpp"
 
 namespace sk {
 namespace {
@@ -44,6 +45,55 @@ Array gather_along(const Array& origins, const Array& indices, const IndexedAxis
     SK_ENTRY("index", sk_gather)(queue, result.device().info(), plan, axis, size_of(result.dtype));
   });
   return result;
+}
+
+/// Whether the offsets could be given different values. `values` has the shape of the selection.
+bool varies_over(const Array& values, const Array& offsets) {
+  for (int axis = 0, own = values.ndim() - offsets.ndim(); axis < offsets.ndim(); ++axis, ++own) {
+    if (offsets.shape[axis] > 1 && values.strides[own] != 0) return true;
+  }
+  return false;
+}
+
+/// For each of the offsets into `whole`, which count from `origin`, whether it occurs again later.
+/// The scratch memory is at most 32 bytes for each, however large `whole` is.
+Array superseded_offsets(const Array& given, const Array& whole, const char* origin) {
+  Device& device = whole.device();
+  const Array offsets = contiguous(given);
+  const int size = size_of(whole.dtype);
+  Repeats job{.offsets = offsets.as<Index>(),
+              .count = offsets.size(),
+              .lowest = whole.data - origin,
+              .size_bits = std::countr_zero<unsigned>(size)};
+  Index places = 1;
+  for (int axis = 0; axis < whole.ndim(); ++axis) {
+    const Index reach = (whole.shape[axis] - 1) * whole.strides[axis];
+    places += std::abs(reach);
+    job.lowest += std::min<Index>(reach, 0) * size;
+  }
+  // On a CPU, an atomic operation costs many times a step through a bitmap.
+  if (!works_in_groups(device) && places <= 256 * job.count) {
+    job.method = Repeats::bitmap;
+    job.slots = ceil_div(places, 64);
+  } else if (places <= 4 * job.count) {
+    job.method = Repeats::direct;
+    job.slots = places;
+  } else {
+    job.method = Repeats::hashed;
+    job.slots = std::bit_ceil<std::uint64_t>(2 * job.count);
+  }
+
+  // The marks and the table share an array, so that one launch clears both.
+  const Index marks = round_up(job.count, 8);
+  const Array scratch =
+      empty(device, {ceil_div(marks + job.slots * job.slot_size(), 8)}, DType::int64);
+  fill(scratch, Scalar::of(0));
+  job.superseded = scratch.as<bool>();
+  job.table = scratch.data + marks;
+  device.stream().submit(uses(offsets), 64 * job.count, [&](sycl::queue& queue) {
+    SK_ENTRY("index", sk_find_repeats)(queue, device.info(), job);
+  });
+  return view(reinterpret(scratch, DType::bool_), offsets.shape, contiguous_strides(offsets.shape));
 }
 
 }  // namespace
@@ -96,7 +146,8 @@ Array gather(const Array& origins, const Array& indices, const Array& x, int axi
   return result;
 }
 
-void scatter(const Array& origins, const Array& offsets, const Input& values, const Array& whole) {
+void scatter(const Array& origins, const Array& offsets, const Input& values, const Array& whole,
+             bool distinct) {
   require_writable(whole, "assignment");
   const Dims shape = broadcast_shapes(origins.shape, offsets.shape, "indexing");
   const Array target = broadcast_to(origins, shape, "indexing");
@@ -106,38 +157,19 @@ void scatter(const Array& origins, const Array& offsets, const Input& values, co
     source = broadcast_to(may_overlap(*x, whole) ? copy(*x, whole.dtype) : cast(*x, whole.dtype),
                           shape, "assignment");
   }
+  std::optional<Array> superseded;
+  if (!distinct && source && target.size() > 0 && varies_over(*source, offsets)) {
+    superseded = superseded_offsets(offsets, whole, origins.data);
+  }
   // The last operand decides the order of the axes. The kernel does not see this one.
   const Array order = view(offsets, shape, contiguous_strides(shape));
   const Source operands[] = {offsets, source ? *source : Source(values.scalar, whole.dtype), target,
-                             order};
+                             superseded ? *superseded : Source(Scalar::of(0), DType::bool_), order};
   map(operands, 1, [&](sycl::queue& queue, Plan plan) {
     plan.dense = false;
     plan.filler = 0;
-    SK_ENTRY("index", sk_scatter)(queue, whole.device().info(), plan, kByOffset,
-                                  size_of(whole.dtype));
+    SK_ENTRY("index", sk_scatter)(queue, whole.device().info(), plan, size_of(whole.dtype));
   });
-}
-
-Array flat_nonzero(const Array& x) {
-  Device& device = x.device();
-  if (x.size() == 0) return empty(device, {0}, DType::int64, x.usm());
-  const Array mask = x.dtype == DType::bool_ ? contiguous(x) : copy(x, DType::bool_);
-  Compaction job{.mask = mask.as<bool>(), .length = x.size(), .in_groups = works_in_groups(device)};
-  job.segment = job.in_groups ? 2048 : 65536;
-  const Index segments = ceil_div(job.length, job.segment);
-  Array counts = empty(device, {segments}, DType::int64);
-  job.counts = counts.as<Index>();
-  const auto compact = [&](sycl::queue& queue) { SK_ENTRY("scan", sk_compact)(queue, job); };
-  device.stream().submit(uses(mask), job.length, compact);
-  if (segments > 1) counts = scan(counts, 0, false);
-
-  Index total;
-  download(view(counts, {}, {}, segments - 1), &total);
-  Array positions = empty(device, {total}, DType::int64, x.usm());
-  job.counts = counts.as<Index>();
-  job.positions = positions.as<Index>();
-  device.stream().submit(uses(mask), job.length + positions.nbytes(), compact);
-  return positions;
 }
 
 }  // namespace sk

@@ -1,5 +1,5 @@
-// Selecting by index arrays and masks. These wait for the device, to raise IndexError or learn a
-// size, except where they are given offsets.
+// Selecting by index arrays. These wait for the device, to raise IndexError, except where they are
+// given offsets.
 #pragma once
 
 #include "ops/elementwise/elementwise.hpp"
@@ -18,10 +18,10 @@ Array locate(const Array& x, int axis, const Array& indices, const std::optional
 Array gather(const Array& origins, const Array& offsets);
 /// The same in one pass, for indices along one axis of `x`. `origins` has that axis at index 0.
 Array gather(const Array& origins, const Array& indices, const Array& x, int axis);
-/// Writes to the places that `gather` would read. All of them lie in `whole`.
-void scatter(const Array& origins, const Array& offsets, const Input& values, const Array& whole);
-
-/// The positions of the nonzero elements, counted in C order.
-Array flat_nonzero(const Array& x);
+/// Writes to the places that `gather` would read, all of which lie in `whole`. Along each axis, at
+/// most one of `origins` and `offsets` varies. Of the values for a repeated offset the last in C
+/// order stays; `distinct` promises that none repeats, which saves looking.
+void scatter(const Array& origins, const Array& offsets, const Input& values, const Array& whole,
+             bool distinct);
 
 }  // namespace sk

@@ -1,7 +1,7 @@
 // Kernels that read or write where an index array says.
 #include <sycl_kernels/detail/map.hpp>
 
-#include "ops/entries.hpp"
+#include "ops/index/kernels.hpp"
 
 namespace sk {
 
@@ -50,16 +50,17 @@ struct Gather {
 
 template <class T>
 struct Scatter {
-  static constexpr int kOperands = 3, kWidth = chunk_width(sizeof(T), 4);
-  IndexedAxis axis;
+  static constexpr int kOperands = 4, kWidth = chunk_width(sizeof(T), 4);
 
   template <class Cursor>
   SK_INLINE void operator()(const Cursor& cursor) const {
-    const auto offsets = offsets_at(cursor, axis);
+    const auto offsets = cursor.template load<Index>(0);
     const auto values = cursor.template load<T>(1);
+    const auto skipped = cursor.template load<bool>(3);
 #pragma unroll
     for (int i = 0; i < Cursor::kWidth; ++i) {
-      if (cursor.holds(i)) *displaced<T>(cursor, 2, i, offsets.at[i]) = values.at[i];
+      if (!cursor.holds(i) || skipped.at[i]) continue;
+      *displaced<T>(cursor, 2, i, offsets.at[i]) = values.at[i];
     }
   }
 };
@@ -72,23 +73,55 @@ struct Locate {
   }
 };
 
-template <class Key>
-struct Search {
-  static constexpr int kOperands = 2, kWidth = 1;
-  const Key* sorted;
-  Index length;
-  Ordering ordering;
-  bool right;
+SK_INLINE std::uint64_t place_of(const Repeats& job, Index offset) {
+  return (offset - job.lowest) >> job.size_bits;
+}
 
-  SK_INLINE void operator()(const auto& cursor) const {
-    const Key wanted = ordering.key(cursor.template load<Key>(0).at[0]);
-    // Every work-item takes the same number of steps, so neighbours stay in lockstep.
-    Index low = 0;
-    for (Index span = length; span > 0; span /= 2) {
-      const Key key = ordering.key(sorted[low + span / 2]);
-      if ((key < wanted) | (right & (key == wanted))) low += span - span / 2;
+struct FindRepeatsAlone {
+  Repeats job;
+
+  [[sycl::reqd_work_group_size(1)]] void operator()(sycl::nd_item<1>) const {
+    const Repeats copy = job;  // which the stores below cannot be taken to change
+    // Ascending offsets are common, and would each wait for the last one's word.
+    const Index* const end = copy.offsets + copy.count;
+    if (std::adjacent_find(copy.offsets, end, std::greater_equal()) == end) return;
+    auto* const seen = static_cast<std::uint64_t*>(copy.table);
+    for (Index i = copy.count - 1; i >= 0; --i) {
+      const std::uint64_t place = place_of(copy, copy.offsets[i]), word = seen[place / 64];
+      copy.superseded[i] = word >> place % 64 & 1;
+      seen[place / 64] = word | std::uint64_t{1} << place % 64;
     }
-    cursor.store(1, Pack<Index, 1>{low});
+  }
+};
+
+/// Whenever two positions meet in a slot, the earlier one leaves and is marked. So all but the last
+/// are marked, in whatever order they come.
+template <class Slot>
+struct FindRepeats {
+  Repeats job;
+
+  void operator()(sycl::nd_item<1> item) const {
+    // The last positions start first, so that most others lose without writing to the table.
+    const Index position = job.count - 1 - item.get_global_id(0);
+    if (position < 0) return;
+    const Index offset = job.offsets[position];
+    const Slot own = position + 1;
+    const bool hashed = job.method == Repeats::hashed;
+    constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+    std::uint64_t slot = place_of(job, offset);
+    if (hashed) slot = slot * kGoldenRatio >> (64 - sycl::ctz(job.slots));
+
+    for (;; slot = (slot + 1) & (job.slots - 1)) {
+      const sycl::atomic_ref<Slot, sycl::memory_order::relaxed, sycl::memory_scope::device,
+                             sycl::access::address_space::global_space>
+          holder(static_cast<Slot*>(job.table)[slot]);
+      Slot rival = holder.load();
+      if (rival == 0 && holder.compare_exchange_strong(rival, own)) return;
+      if (hashed && job.offsets[rival - 1] != offset) continue;
+      if (rival < own) rival = holder.fetch_max(own);
+      job.superseded[(rival < own ? rival : own) - 1] = true;
+      return;
+    }
   }
 };
 
@@ -97,9 +130,8 @@ void sk_gather(sycl::queue& queue, const DeviceInfo& device, const Plan& plan,
   dispatch_size(size, [&]<class T>() { launch_map(queue, device, plan, Gather<T>{axis}); });
 }
 
-void sk_scatter(sycl::queue& queue, const DeviceInfo& device, const Plan& plan,
-                const IndexedAxis& axis, int size) {
-  dispatch_size(size, [&]<class T>() { launch_map(queue, device, plan, Scatter<T>{axis}); });
+void sk_scatter(sycl::queue& queue, const DeviceInfo& device, const Plan& plan, int size) {
+  dispatch_size(size, [&]<class T>() { launch_map(queue, device, plan, Scatter<T>{}); });
 }
 
 void sk_locate(sycl::queue& queue, const DeviceInfo& device, const Plan& plan,
@@ -107,12 +139,11 @@ void sk_locate(sycl::queue& queue, const DeviceInfo& device, const Plan& plan,
   launch_map(queue, device, plan, Locate{axis});
 }
 
-void sk_search(sycl::queue& queue, const DeviceInfo& device, const Plan& plan, const void* sorted,
-               Index length, const Ordering& ordering, bool right, int size) {
-  dispatch_size<8>(size, [&]<class Key>() {
-    launch_map(queue, device, plan,
-               Search<Key>{static_cast<const Key*>(sorted), length, ordering, right});
-  });
+void sk_find_repeats(sycl::queue& queue, const DeviceInfo& device, const Repeats& job) {
+  if (job.method == Repeats::bitmap) return launch(queue, covering(1, 1), FindRepeatsAlone{job});
+  const sycl::nd_range<1> range = covering(job.count, std::min(job.count, group_size(device)));
+  if (job.slot_size() == 4) return launch(queue, range, FindRepeats<std::uint32_t>{job});
+  launch(queue, range, FindRepeats<std::uint64_t>{job});
 }
 
 }  // namespace sk

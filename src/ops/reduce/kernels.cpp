@@ -1,7 +1,7 @@
 // The built-in reductions.
 #include <sycl_kernels/detail/reduce.hpp>
 
-#include "ops/entries.hpp"
+#include "ops/reduce/kernels.hpp"
 
 namespace sk {
 

@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "ops/entries.hpp"
 #include "ops/plan.hpp"
+#include "ops/reduce/kernels.hpp"
 
 namespace sk {
 
@@ -36,8 +36,5 @@ Array reduce(Reduction reduction, const Array& x, AxisSet axes, bool keepdims, I
 /// The sum of (x - centre)^2, both being float32 or both float64.
 Array squared_deviation(const Array& x, const Array& centre, AxisSet axes, bool keepdims,
                         Index divisor);
-
-/// The running sum or product, of type `accumulator_of(x.dtype)`.
-Array scan(const Array& x, int axis, bool product);
 
 }  // namespace sk

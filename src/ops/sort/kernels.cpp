@@ -1,8 +1,9 @@
 // Stable sorts of many rows at once: short rows whole, long ones by radix, a byte a pass.
 // oneDPL has no sort by rows, and would cost dozens of kernels per type.
 #include <bit>
+#include <sycl_kernels/detail/map.hpp>
 
-#include "ops/entries.hpp"
+#include "ops/sort/kernels.hpp"
 #include "ops/sub_groups.hpp"
 
 namespace sk {
@@ -263,6 +264,26 @@ struct ScatterInGroups {
   }
 };
 
+template <class Key>
+struct Search {
+  static constexpr int kOperands = 2, kWidth = 1;
+  const Key* sorted;
+  Index length;
+  Ordering ordering;
+  bool right;
+
+  SK_INLINE void operator()(const auto& cursor) const {
+    const Key wanted = ordering.key(cursor.template load<Key>(0).at[0]);
+    // Every work-item takes the same number of steps, so neighbours stay in lockstep.
+    Index low = 0;
+    for (Index span = length; span > 0; span /= 2) {
+      const Key key = ordering.key(sorted[low + span / 2]);
+      if ((key < wanted) | (right & (key == wanted))) low += span - span / 2;
+    }
+    cursor.store(1, Pack<Index, 1>{low});
+  }
+};
+
 void sk_sort(sycl::queue& queue, const SortPass& given, int size) {
   dispatch_size<8>(size, [&]<class Key>() {
     SortPass pass = given;
@@ -283,6 +304,14 @@ void sk_sort(sycl::queue& queue, const SortPass& given, int size) {
       launch(queue, covering(ceil_div(pass.rows << bits, pass.tile) * kGroupSize, kGroupSize),
              SortInLocalMemory<Key>{pass, bits});
     }
+  });
+}
+
+void sk_search(sycl::queue& queue, const DeviceInfo& device, const Plan& plan, const void* sorted,
+               Index length, const Ordering& ordering, bool right, int size) {
+  dispatch_size<8>(size, [&]<class Key>() {
+    launch_map(queue, device, plan,
+               Search<Key>{static_cast<const Key*>(sorted), length, ordering, right});
   });
 }
 

@@ -2,7 +2,9 @@
 
 #include "core/library.hpp"
 #include "ops/copy/copy.hpp"
-#include "ops/reduce/reduce.hpp"
+#include "ops/plan.hpp"
+#include "ops/scan/scan.hpp"
+#include "ops/sort/kernels.hpp"
 
 namespace sk {
 namespace {
@@ -78,9 +80,9 @@ Array search_sorted(const Array& sorted, const Array& values, bool right) {
   map(
       operands, 1,
       [&](sycl::queue& queue, const Plan& plan) {
-        SK_ENTRY("index", sk_search)(queue, result.device().info(), plan, table.data, table.size(),
-                                     Ordering(table.dtype, false, true), right,
-                                     size_of(table.dtype));
+        SK_ENTRY("sort", sk_search)(queue, result.device().info(), plan, table.data, table.size(),
+                                    Ordering(table.dtype, false, true), right,
+                                    size_of(table.dtype));
       },
       uses(table));
   return result;
