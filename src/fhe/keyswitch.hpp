@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "integer/factor.hpp"
+#include "integer/route.hpp"
 
 namespace sk::exact {
 

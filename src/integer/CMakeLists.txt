@@ -1,4 +1,4 @@
-target_sources(sk_ops PRIVATE factor.cpp limb_factors.cpp matmul.cpp)
+target_sources(sk_ops PRIVATE factor.cpp limb_factors.cpp matmul.cpp route.cpp)
 
 sk_add_library(limbs KERNELS SOURCES limbs/limbs.cpp)
 sk_add_library(hopper KERNELS ONLY NVIDIA CUDA_ARCH sm_90a SOURCES hopper/hopper.cpp)

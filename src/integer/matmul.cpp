@@ -1,5 +1,5 @@
 #include "integer/matmul.hpp"
-#include "integer/factor.hpp"
+#include "integer/route.hpp"
 #include "libraries/gemm.hpp"
 #include "ops/ops.hpp"
 

@@ -3,8 +3,9 @@
 import contextvars
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from functools import partial
 from itertools import accumulate
 from time import perf_counter
 from typing import Any, NamedTuple, TypeAlias
@@ -19,6 +20,7 @@ from sycl_kernels._native import copy_between_devices
 from sycl_kernels._pickling import reduced, restores
 
 Work: TypeAlias = Callable[..., Any]
+_Outcome: TypeAlias = tuple[Any, float]
 
 # Unbounded, so that no member waits for a thread. Idle ones are reused.
 _threads = ThreadPoolExecutor(max_workers=sys.maxsize, thread_name_prefix="sycl-kernels-group")
@@ -94,10 +96,7 @@ class Call(NamedTuple):
     def _side_by_side(self, counts: Sequence[int]) -> tuple[Any, list[float]]:
         # Every copy is queued before any work, or it would wait for the work on its source.
         mine, *others = self._hand_out(counts)
-        futures = [
-            _threads.submit(contextvars.copy_context().run, self._run_share, share)
-            for share in others
-        ]
+        futures = [_started(partial(self._run_share, share)) for share in others]
         try:
             outcomes = [self._run_share(mine), *(future.result() for future in futures)]
         except Exception:
@@ -117,7 +116,7 @@ class Call(NamedTuple):
                 yield _Share(member, arguments, perf_counter() - start)
                 first_row += count
 
-    def _run_share(self, share: _Share) -> tuple[Any, float]:
+    def _run_share(self, share: _Share) -> _Outcome:
         start = perf_counter()
         with _as_member(share.member):
             result = self.work(share.member, *share.arguments)
@@ -146,6 +145,15 @@ class Call(NamedTuple):
             return asarray(results[0], device=home)
         parts = [x if isinstance(x, Array) else asarray(x, device=home) for x in results]
         return _concatenated(parts, home)
+
+
+def _started(run: Callable[[], _Outcome]) -> Future[_Outcome]:
+    try:
+        return _threads.submit(contextvars.copy_context().run, run)
+    except RuntimeError:  # Once the main thread has ended, Python starts no work in a pool.
+        done = Future[_Outcome]()
+        done.set_result(run())
+        return done
 
 
 def _concatenated(parts: Sequence[Array], home: Device) -> Array:

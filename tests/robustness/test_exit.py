@@ -47,6 +47,12 @@ KEY = """
 key = sk.fhe.KeyswitchKey(np.ones((512, 4, 257), np.uint64), 4)
 lwes = sk.ones((256, 513), sk.uint64)
 """
+GROUP = """
+import atexit
+atexit.register(time.sleep, 0.1)
+parts = x.device.partition(2) if x.device.kind == "cpu" else [x.device]
+group = sk.DeviceGroup(parts, [1] * len(parts))
+"""
 # Python code under our C++, which gives up the interpreter's lock and so is ended right there.
 SLOW = """
 class Slow:
@@ -77,11 +83,7 @@ STEPS = {
     "large-transfers": ("", "sk.asarray(sk.asnumpy(x))"),
     "allocating": ("", "sk.ones(2**20); sk.memory.release()"),
     "sharing-with-numpy": ("", "sk.from_dlpack(np.from_dlpack(x, device='cpu')).sum()"),
-    "a-group": (
-        "d = sk.current_device(); parts = d.partition(2) if d.kind == 'cpu' else [d]\n"
-        "group = sk.DeviceGroup(parts, [1] * len(parts))",
-        "group.map(sk.sin, x)",
-    ),
+    "a-group": (GROUP, "group.map(sk.sin, x)"),
 }
 
 
@@ -100,6 +102,20 @@ def test_exit_is_silent_and_successful(device, ending):
 def test_exit_with_a_daemon_thread_at_work(device, name):
     setup, step = STEPS[name]
     assert_quiet(START.format(device=device.id) + DAEMON.format(setup=setup, step=step))
+
+
+@pytest.mark.parametrize("delay", [0, 0.03, 0.1, 0.2])
+def test_exit_while_a_daemon_thread_opens_its_device(device, delay):
+    assert_quiet(f"""
+import threading, time
+import sycl_kernels as sk
+def work():
+    x = sk.ones((300, 300), device={device.id!r})
+    while True:
+        float(sk.exp(x @ x).max())
+threading.Thread(target=work, daemon=True).start()
+time.sleep({delay})
+""")
 
 
 def test_an_earlier_exit_handler_can_still_use_a_daemon_thread(device):
