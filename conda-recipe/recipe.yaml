@@ -2,7 +2,7 @@
 # Add `--variant backend=cuda` to build one variant only.
 
 context:
-  version: "0.1.0"
+  version: "0.2.0"
   oneapi: "2025.3"
   nvidia: ${{ backend in ["cuda", "all"] }}
   amd: ${{ backend in ["hip", "all"] }}

@@ -1,4 +1,28 @@
-"""Fast arrays and your own SYCL kernels, on every device."""
+"""Fast arrays and your own SYCL kernels, on Intel, NVIDIA and AMD devices.
+
+Arrays follow the array API standard and give NumPy's results. A call queues its work on the
+device that holds its operands and returns at once; reading a value waits.
+
+    >>> import sycl_kernels as sk
+    >>> x = sk.asarray([[1, 2], [3, 4]], dtype=sk.float32)
+    >>> (x @ x.T).sum(axis=0).tolist()
+    [16.0, 36.0]
+
+Where to start:
+
+- Devices: `devices` lists those that ONEAPI_DEVICE_SELECTOR exposes, and new arrays go to the
+  fastest. `device=`, `use_device` and `set_device` choose another. `DeviceGroup` and
+  `sycl_kernels.dask` spread a batch over several. `synchronize` waits and `timer` times.
+- Data in and out: `asarray` and `asnumpy` copy. `from_dlpack` and `to_dpnp` share memory with
+  NumPy, dpnp, CuPy, PyTorch and JAX.
+- Functions: those of the array API standard, such as `zeros`, `exp`, `sum`, `sort` and `matmul`.
+  NumPy's own, such as `np.sum(x)`, run on the device too where there is one of ours.
+- Fewer kernels: `fuse` makes one of a Python function.
+- Your own kernels: `compile` builds SYCL C++, and `load` opens what was saved.
+- `blas` chooses the library behind `matmul`, `fhe` has TFHE's keyswitches, and `memory` the pools.
+
+If a device is missing or a call fails to start, the command `sycl-kernels doctor` says why.
+"""
 
 import sys as _sys
 from importlib import import_module as _import_module
@@ -27,6 +51,8 @@ if TYPE_CHECKING:
     from sycl_kernels.kernels import fuse as fuse
     from sycl_kernels.kernels import load as load
 
+    __version__: str
+
 # A broken installation still imports, so that `sycl-kernels doctor` can say what is wrong with it.
 try:
     _loading.load()
@@ -36,11 +62,17 @@ try:
 except (ImportError, OSError, DeviceError) as error:
     _loading.failure = error
 
+if not TYPE_CHECKING:  # which follow the imports above instead
+    _loaded = {name for name in globals() if name[0] != "_"} - {"TYPE_CHECKING", "Any"}
+    __all__ = sorted({*_loaded, *_LAZY_NAMES, "fhe"})
+
 _pickling.publish(globals())
 _sys.meta_path.append(_old_pickles.MovedModules())
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return build_info()["version"]
     if _loading.failure is not None and not name.startswith("_"):
         raise DeviceError(
             f"sycl_kernels could not load: {_loading.failure}\n"
@@ -55,4 +87,8 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*globals(), *_LAZY_NAMES, "fhe"]
+    return [
+        *globals()["__all__"],
+        *(name for name in globals() if name.startswith("__")),
+        "__version__",
+    ]

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from sycl_kernels._array.types import Usm
 from sycl_kernels._devices import DeviceLike, resolve
 
+__all__ = ["Stats", "release", "stats"]
+
 
 class Stats(NamedTuple):
     """What a pool holds, in bytes.

@@ -46,7 +46,9 @@ EXAMPLES = {name: text for text, name in reversed(EXAMPLES.items()) if ">>>" in 
 
 def lacking_sections(name, value):
     text = inspect.getdoc(value) or ""
-    is_function = inspect.isfunction(value) and not inspect.isclass(OBJECTS[name.rpartition(".")[0]])
+    is_function = inspect.isfunction(value) and not inspect.isclass(
+        OBJECTS[name.rpartition(".")[0]]
+    )
     if not is_function:
         return [] if text else ["a docstring"]
     signature = inspect.signature(value)

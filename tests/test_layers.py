@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[1]
 
 # From the bottom up, as in docs/architecture.md. Parts of one layer may use each other.
 PYTHON_LAYERS = [
-    "_errors _vendors",
+    "_errors _vendors _pickling _old_pickles",
     "toolchain",
     "_runtime",
     "_native",

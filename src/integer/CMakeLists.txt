@@ -1,9 +1,9 @@
 target_sources(sk_ops PRIVATE factor.cpp limb_factors.cpp matmul.cpp route.cpp)
 
 sk_add_library(limbs KERNELS SOURCES limbs/limbs.cpp)
-sk_add_library(hopper KERNELS ONLY NVIDIA CUDA_ARCH sm_90a SOURCES hopper/hopper.cpp)
+sk_add_library(hopper KERNELS ONLY NVIDIA CUDA_ARCH sm_90a SOURCES hopper/launch.cpp)
 # The compiler lists only the headers that its host pass reads.
-set_property(SOURCE hopper/hopper.cpp PROPERTY OBJECT_DEPENDS
+set_property(SOURCE hopper/launch.cpp PROPERTY OBJECT_DEPENDS
   "${CMAKE_CURRENT_SOURCE_DIR}/hopper/kernel.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/hopper/ptx.hpp")
 
 # The CPU device runs on oneTBB, so that library is loaded before these, and they share its threads.
