@@ -1,6 +1,6 @@
 target_sources(sk_ops PRIVATE factor.cpp limb_factors.cpp matmul.cpp route.cpp)
 
-sk_add_library(limbs KERNELS SOURCES limbs/limbs.cpp)
+sk_add_library(limbs KERNELS SOURCES limbs/launch.cpp)
 sk_add_library(hopper KERNELS ONLY NVIDIA CUDA_ARCH sm_90a SOURCES hopper/launch.cpp)
 # The compiler lists only the headers that its host pass reads.
 set_property(SOURCE hopper/launch.cpp PROPERTY OBJECT_DEPENDS

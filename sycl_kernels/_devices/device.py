@@ -8,7 +8,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import TypeAlias, Union
+from typing import TypeAlias
 
 import dpctl
 
@@ -18,8 +18,6 @@ from sycl_kernels._errors import DeviceError
 from sycl_kernels._pickling import reduced, restores
 from sycl_kernels._runtime import causes, forks
 from sycl_kernels._runtime.problem import Problem
-
-DeviceLike: TypeAlias = Union["Device", str, "dpctl.SyclDevice", "dpctl.SyclQueue"]
 
 _native.set_device_error(DeviceError)
 
@@ -226,6 +224,9 @@ class Device:
 
     def __repr__(self) -> str:
         return f"Device({self.id!r})"
+
+
+DeviceLike: TypeAlias = Device | str | dpctl.SyclDevice | dpctl.SyclQueue
 
 
 def devices(filter: str | None = None) -> tuple[Device, ...]:
