@@ -100,7 +100,7 @@ def test_a_failed_statement_has_no_effect(statement, error):
         ("sk.take(x, [0.5])", TypeError, "integers, not float"),
         ("sk.take_along_axis(x, x > 0)", IndexError, "integers, not bool"),
         ("sk.where(x, 1)", ValueError, "both x and y"),
-        ("sk.clip(x, 0, min=1)", ValueError, "once"),
+        ("sk.clip(x, 0, a_min=1)", ValueError, "once"),
         ("x.view('>i8')", TypeError, "byte order"),
         ("x == Fraction(1)", TypeError, "asarray"),
         ("x != deque([0, 1, 2])", TypeError, "asarray"),
