@@ -177,6 +177,8 @@ class _StandIn:
                 trace.checks.append(["exponent", operands[1].formula])
             elif not isinstance(operands[1], Traced) and operands[1] < 0:
                 raise Unfusable("an integer has no negative power")
+        if name.startswith("logical_"):
+            dtype = np.dtype(bool)  # since an array's type might round a number to zero
         wanted = [np.dtype(bool) if name == "where" else dtype] + [dtype] * (len(operands) - 1)
         folded = [False, name in _FOLDED, False]
         values = list(map(trace.operand, operands, wanted, folded))

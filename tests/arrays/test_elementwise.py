@@ -187,6 +187,12 @@ def test_where_and_clip():
     assert_same(sk.clip(small, -1000, 5), np.clip(host, -1000, 5))
 
 
+def test_a_tiny_number_is_true_beside_any_dtype():
+    host = np.array([0, 1], "float16")
+    for name in "logical_and", "logical_or", "logical_xor":
+        assert_same(getattr(sk, name)(sk.asarray(host), 1e-10), getattr(np, name)(host, True))
+
+
 def test_real_and_imag_are_views():
     z, host = both((4, 6), "complex64")
     z[::2].imag[...] = 0

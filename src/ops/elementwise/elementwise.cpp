@@ -92,8 +92,10 @@ void run(Function function, DType type, std::span<const Input> inputs, const Arr
     loaded[i] = i == 0 && info.family == Family::selection ? DType::bool_ : type;
     const Array* x = inputs[i].array;
     if (!x) {
-      const bool is_just_true = is_logical(function) && is_integer_outside(inputs[i], type);
-      sources[i] = Source(is_just_true ? Scalar::of(1) : inputs[i].scalar, loaded[i]);
+      // The array's type might not hold the number, or might round it to zero.
+      const Scalar& number = inputs[i].scalar;
+      sources[i] =
+          Source(is_logical(function) ? Scalar::of(number.value != 0.0) : number, loaded[i]);
       continue;
     }
     const bool is_readable = x->dtype == loaded[i] || converts_on_load(info.family, x->dtype, type);
