@@ -20,7 +20,7 @@ bool has_exact_type(nb::handle number, const Scalar& scalar) {
   return number.type().is(nb::getattr(from_dtype(scalar.dtype), "type"));
 }
 
-/// What selects a kernel: the device, and each argument's type. None if no kernel takes these.
+/// What selects a kernel: the device, and each argument's types. None if no kernel takes these.
 nb::object key_of(const nb::tuple& args) {
   std::string key(sizeof(Device*), '\0');
   const Device* device = nullptr;
@@ -29,7 +29,7 @@ nb::object key_of(const nb::tuple& args) {
       if (device && device != &array->device()) return nb::none();
       device = &array->device();
       std::memcpy(key.data(), &device, sizeof device);
-      key += char(array->dtype);
+      key += {char(array->dtype), char(array->usm())};
     } else if (arg.is_none() || PyBool_Check(arg.ptr())) {
       key += arg.is_none() ? 'n' : arg.is(Py_True) ? 't' : 'f';
     } else if (const std::optional<Scalar> scalar = to_scalar(arg)) {

@@ -225,6 +225,8 @@ class Fused(Wrapper):
                     program = self._program(epoch, described, real, general=True)
         except Unfusable:
             return None
+        if len({args[place].usm_type for place in program.origins}) > 1:
+            return None
         digest = kernels.digest(program.source)
         if module is None and (digest in compiled or len(compiled) < MOST_COMPILATIONS):
             compiled.add(digest)

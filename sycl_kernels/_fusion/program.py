@@ -50,13 +50,15 @@ class Program(NamedTuple):
     source: str
     calling: dict[str, Any]
     """Plain data, which a saved kernel keeps beside its code."""
+    origins: set[int]
+    """The places of the arrays that must be in one kind of memory, as all its results are."""
 
 
 def _run(function: Callable[..., Any], args: Sequence[Any], trace: Trace) -> Any:
     stand_ins = list(args)
     for place, arg in enumerate(args):
         if isinstance(arg, ArrayOf):
-            value = Value(f"x{place}", arg.dtype, frozenset([place]))
+            value = Value(f"x{place}", arg.dtype, frozenset([place]), place)
             stand_ins[place] = Traced(trace, value, is_argument=True)
         elif arg is not None and not isinstance(arg, bool):
             stand_ins[place] = Number(trace, place, type(arg))
@@ -136,6 +138,9 @@ def trace_program(function: Callable[..., Any], args: Sequence[Any], trace: Trac
         calling["outputs"] = [(reduced.accumulator.name, sorted(reduced.value.arrays))]
         calling["reduction"] = reduced.reduction.name, reduced.axis, reduced.keepdims
         calling["conversions"] = reduced.conversions
+    origins = (
+        {arrays[0], *(value.origin or 0 for value in values)} if reduced is None else {*arrays}
+    )
     source = _SOURCE.format(
         base=base,
         operands=operands,
@@ -145,7 +150,7 @@ def trace_program(function: Callable[..., Any], args: Sequence[Any], trace: Trac
         statements="\n    ".join(statements),
         entry=ENTRY,
     )
-    return Program(source, calling)
+    return Program(source, calling, origins)
 
 
 def signature_of(args: Sequence[Any]) -> list[str]:

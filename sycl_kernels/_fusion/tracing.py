@@ -33,6 +33,8 @@ class Value(NamedTuple):
     dtype: DType
     arrays: frozenset[int]
     """The places of the array arguments that it depends on."""
+    origin: int | None
+    """The one among them whose kind of memory the separate operations would give it."""
 
 
 class Trace:
@@ -63,15 +65,17 @@ class Trace:
         self.reductions = 0
         self._constants: dict[int, int] = {}
 
-    def define(self, expression: str, dtype: DType, arrays: frozenset[int]) -> Value:
+    def define(self, expression: str, dtype: DType, *operands: Value) -> Value:
+        arrays = frozenset[int]().union(*(value.arrays for value in operands))
+        origin = next((value.origin for value in operands if value.arrays), None)
         self.arrays |= arrays
         name = self.statements.setdefault(expression, f"v{len(self.statements)}")
-        return Value(name, dtype, arrays)
+        return Value(name, dtype, arrays, origin)
 
     def convert(self, value: Value, dtype: DType) -> Value:
         if value.dtype == dtype:
             return value
-        return self.define(f"convert_each<{cpp_type(dtype)}>({value.name})", dtype, value.arrays)
+        return self.define(f"convert_each<{cpp_type(dtype)}>({value.name})", dtype, value)
 
     def operand(self, given: Any, dtype: DType, is_folded: bool) -> Value:
         if isinstance(given, Traced):
@@ -83,7 +87,7 @@ class Trace:
             words = f"scalars[{self.scalars.index(scalar)}]"
         else:
             words = "Words{{{:#x}u, {:#x}u}}".format(*_native.fusion.encode(given, dtype))
-        return self.define(f"spread<{cpp_type(dtype)}, Cursor>({words})", dtype, frozenset())
+        return self.define(f"spread<{cpp_type(dtype)}, Cursor>({words})", dtype)
 
     def drop_check(self, formula: Any) -> None:
         """For a formula that is now worked out anyway."""
@@ -177,14 +181,15 @@ class _StandIn:
                 trace.checks.append(["exponent", operands[1].formula])
             elif not isinstance(operands[1], Traced) and operands[1] < 0:
                 raise Unfusable("an integer has no negative power")
-        if name.startswith("logical_"):
+        if name.startswith("logical_") and len(arrays) < len(operands):
             dtype = np.dtype(bool)  # since an array's type might round a number to zero
+        if name == "clamp" and _may_drop_bound(operands, dtype):
+            raise Unfusable("the value of a bound decides whether `clip` uses it")
         wanted = [np.dtype(bool) if name == "where" else dtype] + [dtype] * (len(operands) - 1)
         folded = [False, name in _FOLDED, False]
         values = list(map(trace.operand, operands, wanted, folded))
         call = f"evaluate_each<Function::{name}>({', '.join(value.name for value in values)})"
-        depends = frozenset[int]().union(*(value.arrays for value in values))
-        return Traced(trace, trace.define(call, result, depends))
+        return Traced(trace, trace.define(call, result, *values))
 
 
 class Number(_StandIn):
@@ -213,6 +218,13 @@ class Number(_StandIn):
             self.trace.drop_check(part)
         self.trace.checks.append(formula := [name, *formulas])
         return Number(self.trace, formula, kind, steps)
+
+
+def _may_drop_bound(operands: tuple[Any, ...], dtype: DType) -> bool:
+    """`clip` ignores an int above an integer type's range, which shows in a wider result."""
+    x, _, high = operands
+    is_int = isinstance(high, Number) and type(high.example) is int
+    return is_int and x.dtype.kind in "iu" and dtype != x.dtype
 
 
 def _example(number: Any) -> Any:

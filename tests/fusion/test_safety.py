@@ -44,7 +44,7 @@ def outcome(function, *args, **kwargs):
         result = function(*args, **kwargs)
     except Exception as error:
         return type(error), str(error)
-    return result.dtype, result.shape, sk.asnumpy(result).tobytes()
+    return result.dtype, result.shape, result.usm_type, sk.asnumpy(result).tobytes()
 
 
 def assert_plain(fused, *args, **kwargs):
@@ -129,7 +129,7 @@ def test_changed_surroundings_are_seen(name, dtype, monkeypatch):
 
 
 def test_a_number_that_keeps_changing_needs_one_kernel(compilations):
-    space, x = program("def f(x): return x * (lr / 2) + 987"), array("float32")
+    space, x = program("lr = 0.5\ndef f(x): return x * (lr / 2) + 987"), array("float32")
     function = sk.fuse(space["f"])
     for space["lr"] in np.linspace(1, 2, 50).tolist():
         assert_plain(function, x)
@@ -243,9 +243,14 @@ def test_a_positional_argument_is_not_taken_for_a_keyword():
         assert_plain(function, x, *args)
 
 
-class Odd(float):
-    def __rmul__(self, other):
-        return 1j
+def test_a_subclass_keeps_its_own_arithmetic():
+    class Odd(float):
+        def __mul__(self, other):
+            return -other
+
+    function = sk.fuse(lambda x, p: p * x)
+    for p in 2.0, Odd(2):
+        assert_plain(function, array(), p)
 
 
 @pytest.mark.parametrize(
@@ -256,7 +261,6 @@ class Odd(float):
         ("x * p**0.5", "float64", [-4.0, 4.0, -4.0]),
         ("x * (1 / p)", "float64", [0.0, 2.0, 0.0, np.float64(4), True]),
         ("[1 / p, x * p][1]", "float64", [2.0, 0.0]),
-        ("x * (2 * p)", "float64", [1.0, Odd(1), 1.0]),
         ("x * ((p > 0) + (p > 1))", "int64", [2, 1, True]),
     ],
 )
@@ -271,6 +275,7 @@ def test_what_only_the_plain_function_gets_right(compilations):
     x = array("int32")
     for text in [
         "x ** -1",
+        "x.clip(3e9, p + 2**31 + 9)",
         "[x.sum(axis=3), x + 985][1]",
         "x * (q * 2**p)",
         "x * functools.reduce(lambda a, _: a * a + 1, range(99), p * 0.0)",
@@ -292,6 +297,13 @@ def test_an_update_in_place_cannot_grow():
     function, x = sk.fuse(update), array("int8")
     for y in x, sk.stack([x, x]), x[:1]:
         assert_plain(function, x, y)
+
+
+def test_a_result_is_in_the_memory_of_its_first_operand(compilations):
+    x, shared = array("int8"), sk.ones(3, dtype=sk.int8, usm_type="shared")
+    for args, sought in [((x, shared), 0), ((x, x), 1)]:
+        assert_plain(sk.fuse(lambda x, y: y * 98 + x), *args)
+        assert len(compilations) == sought
 
 
 def test_ordinary_functions_are_still_traced(compilations):
