@@ -244,6 +244,8 @@ class Fused(Wrapper):
 
         trace = Trace(len(args), real, self._array, is_fixed, may_add=not epoch.proof.calls_sum)
         program = trace_program(epoch.call_flat, args, trace)
+        if epoch.proof.untraced:
+            raise Unfusable(f"it may call {epoch.proof.untraced}")
         if not epoch.proof.holds():
             raise Unfusable("another thread changed what it reads")
         return program

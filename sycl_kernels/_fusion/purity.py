@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from sycl_kernels._fusion.bytecode import ATTRIBUTES, Read, Unproven, summarize
+from sycl_kernels._fusion.tracing import TRACED_FUNCTIONS
 
 _NUMPY_NUMBERS = [np.dtype(code).type for code in "?bBhHiIlLqQefdFD"]
 _NUMBERS = {bool, int, float, complex, *_NUMPY_NUMBERS}
@@ -63,12 +64,15 @@ class Wrapper:
 class Proof:
     """Whether `function` is pure, for as long as `holds` says so.
 
-    `library` is the name of the package of array functions, which trace or refuse a stand-in.
+    `library` is the name of the package of array functions, none of which has an effect.
     """
 
     def __init__(self, function: object, library: str) -> None:
         self.obstacle: str | None = None
         """What stands in the way of the proof, if anything does."""
+        self.untraced: str | None = None
+        """An array function that it may call and a kernel cannot hold. A trace is then good for
+        a refusal, but not for a result."""
         self.literals: set[int] = set()
         """The ids of the constants that are written in the code."""
         self.reads_numbers = self.calls_sum = False
@@ -136,7 +140,11 @@ class Proof:
         """The defaults of one that `is_bound` reach it as arguments, so they may be anything."""
         # Unlike `__module__`, its globals are not copied by `functools.wraps`.
         home = str(function.__globals__.get("__name__"))
-        if function in self._seen or home.startswith(self._library):
+        if home.startswith(self._library):
+            if function.__name__ not in TRACED_FUNCTIONS:
+                self.untraced = function.__name__
+            return
+        if function in self._seen:
             return
         if "__signature__" in vars(function):
             raise Unproven(f"the signature of {function.__name__}")

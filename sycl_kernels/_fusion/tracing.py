@@ -13,6 +13,8 @@ DType: TypeAlias = np.dtype[Any]
 
 _INDEX = {row[0]: index for index, row in enumerate(_native.FUNCTIONS)}
 _METHODS = ("astype", "clip", "conj", "max", "min", "prod", "round", "sum")
+TRACED_FUNCTIONS = {*_INDEX, *_METHODS, "can_cast", "finfo", "iinfo", "isdtype", "result_type"}
+"""The array functions that treat a stand-in as the real thing, or else refuse it."""
 # These are much quicker with a second operand that the compiler knows.
 _FOLDED = ("floor_divide", "pow", "remainder")
 _LONGEST_FORMULA = 200

@@ -34,7 +34,13 @@ def pair(x, counts):
     return [x + counts, counts * 2]
 
 
+def powers_and_bounds(x, z, counts, p, n):
+    y = counts + x
+    return y**2, y**0.5, y**p, (y * z) ** p, (y * z) ** 2, (y > 0) * counts.clip(np.int16(9)) ** n
+
+
 KERNELS = {
+    powers_and_bounds: ("float32", "complex64", "int8", float, int),
     pair: ("float32", "int8"),
     bump: "float32",
     mixed: ("float32", "int8", float, float),
@@ -85,6 +91,15 @@ def test_final_reductions(fused, shape):
     assert_close(function(x, y), expected, ulps=1)
     x, host = both(shape, "int32")
     assert_same(fused(smallest)(x), smallest(host))
+
+
+@pytest.mark.parametrize("p", [2.0, 0.5, -1.0, 1.0, 0.0, 1.7])
+def test_powers_and_bounds_are_those_of_the_separate_operations(fused, p):
+    args = both(999)[0], both(999, "complex64")[0], both(999, "int8")[0], p, 11
+    function = fused(powers_and_bounds)
+    assert function.is_fused(*args)
+    for ours, expected in zip(function(*args), powers_and_bounds(*args), strict=True):
+        assert_same(ours, sk.asnumpy(expected))
 
 
 def test_bad_shapes_are_refused(fused):
