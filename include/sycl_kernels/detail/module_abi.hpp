@@ -1,5 +1,5 @@
 // What a compiled module and the bindings agree on. A change here, or to DeviceInfo or DType,
-// needs a new FORMAT in sycl_kernels/kernels/image.py.
+// needs a new FORMAT in sycl_kernels/_modules/image.py.
 #pragma once
 
 #include <cstdint>
