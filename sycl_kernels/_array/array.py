@@ -289,6 +289,8 @@ class Array(_native.Array):
 
 
 _native.set_array_type(Array)
+# To `help` and the reference, the two halves are one class.
+_native.Array.__module__ = Array.__module__
 
 
 @restores("Array")
