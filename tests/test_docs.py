@@ -11,7 +11,7 @@ import sycl_kernels as sk
 from sycl_kernels import kernels, toolchain
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def code_of(page):
