@@ -3,6 +3,7 @@
 #include <nanobind/stl/pair.h>
 
 #include "bindings/bindings.hpp"
+#include "core/native_stream.hpp"
 #include "core/sharing.hpp"
 
 namespace sk {
@@ -116,7 +117,7 @@ nb::tuple consume(nb::handle capsule) {
 nb::tuple open_capsule(nb::handle capsule) {
   if (PyCapsule_IsValid(capsule.ptr(), Versioned::kName)) return consume<Versioned>(capsule);
   if (PyCapsule_IsValid(capsule.ptr(), Legacy::kName)) return consume<Legacy>(capsule);
-  throw BufferError("from_dlpack: __dlpack__ gave ", nb::repr(capsule).c_str(),
+  throw BufferError("from_dlpack: __dlpack__ gave ", repr_of(capsule).c_str(),
                     ", not an unused DLPack capsule");
 }
 

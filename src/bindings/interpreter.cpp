@@ -45,7 +45,10 @@ void raise_pending_signal() {
   if (has_exited && is_unlocked) throw DeviceError("the process is exiting");
   if (has_exited || !can_be_interrupted()) return;
   const nb::gil_scoped_acquire lock;
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  const bool was_unlocked = std::exchange(is_unlocked, false);  // A handler may wait in its turn.
+  const int status = PyErr_CheckSignals();
+  is_unlocked = was_unlocked;
+  if (status != 0) throw nb::python_error();
 }
 
 /// Runs after Python has ended and before the libraries' destructors, which must find no daemon
@@ -55,7 +58,7 @@ void finish_work() {
   while (unlocked_threads > 0) usleep(200);
   try {
     wait_for_all_devices();
-  } catch (const DeviceError&) {
+  } catch (const std::exception&) {
     // A fault that nobody waited for has no one to go to.
   }
 }

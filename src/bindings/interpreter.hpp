@@ -46,6 +46,14 @@ nb::object call_method(nb::handle object, const char* name, const auto&... argum
   return call_python(attribute(object, name), arguments...);
 }
 
+inline bool has_attribute(nb::handle object, const char* name) {
+  return parking_at_exit([&] { return PyObject_HasAttrString(object.ptr(), name); });
+}
+
+inline nb::str repr_of(nb::handle object) {
+  return nb::borrow<nb::str>(checked([&] { return PyObject_Repr(object.ptr()); }));
+}
+
 /// Drops a reference from any thread.
 void drop(PyObject* object) noexcept;
 

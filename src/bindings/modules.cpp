@@ -75,7 +75,7 @@ class Exported {
     Device& device = first ? first->device() : nb::cast<Device&>(call_python(current_));
     if (&device != admitted_) admit(device);
     run(device, all, arguments);
-    // The other library does not know of our queue, so it must find the result there.
+    // A CUDA or HIP stream has no link, and may not be one that follows ours.
     if (writes_foreign) device.stream().wait();
   }
 

@@ -63,7 +63,7 @@ DType to_dtype(nb::handle object) {
       return static_cast<DType>(i);
     }
   }
-  throw TypeError("arrays cannot hold ", nb::repr(dtype).c_str(), "; the types are bool, integers ",
+  throw TypeError("arrays cannot hold ", repr_of(dtype).c_str(), "; the types are bool, integers ",
                   "of 8 to 64 bits, float16, float32, float64, complex64 and complex128");
 }
 
@@ -73,7 +73,7 @@ DType to_native_dtype(nb::handle object, const char* operation) {
   const nb::object dtype = call_python(numpy().dtype, object);
   if (nb::cast<bool>(dtype.attr("isnative"))) return type;
   throw TypeError(operation, ": a device has only the host's byte order, not ",
-                  nb::str(dtype).c_str(), "; swap the bytes with NumPy");
+                  repr_of(dtype).c_str(), "; swap the bytes with NumPy");
 }
 
 nb::handle from_dtype(DType dtype) { return numpy().dtypes[static_cast<int>(dtype)]; }
@@ -87,8 +87,8 @@ std::int64_t to_integer(nb::handle object) {
 
 Dims to_dims(nb::handle object) {
   if (PyLong_Check(object.ptr()) || !PySequence_Check(object.ptr()) ||
-      (!PyTuple_Check(object.ptr()) && nb::hasattr(object, "ndim") &&
-       nb::cast<int>(object.attr("ndim")) == 0)) {
+      (!PyTuple_Check(object.ptr()) && has_attribute(object, "ndim") &&
+       nb::cast<int>(attribute(object, "ndim")) == 0)) {
     return {to_integer(object)};
   }
   Dims dims;
@@ -114,7 +114,7 @@ Usm to_usm(nb::handle name) {
   for (int i = 0; i < 3; ++i) {
     if (strcasecmp(text, kUsmNames[i]) == 0) return static_cast<Usm>(i);
   }
-  throw ValueError("usm_type is 'device', 'shared' or 'host', not ", nb::repr(name).c_str());
+  throw ValueError("usm_type is 'device', 'shared' or 'host', not ", repr_of(name).c_str());
 }
 
 const char* name_of(Usm usm) { return kUsmNames[static_cast<int>(usm)]; }
@@ -154,11 +154,11 @@ std::optional<Scalar> to_scalar(nb::handle object) {
   PyObject* const o = object.ptr();
   if (PyBool_Check(o)) return Scalar{DType::bool_, true, o == Py_True, double(o == Py_True)};
   if (PyLong_Check(o)) return from_python_integer(object);
-  if (!PyFloat_CheckExact(o) &&
-      (nb::isinstance(object, numpy().generic) ||
-       (nb::isinstance(object, numpy().ndarray) && nb::cast<int>(object.attr("ndim")) == 0))) {
-    const DType dtype = to_dtype(object.attr("dtype"));
-    Scalar scalar = *to_scalar(object.attr("item")());
+  if (!PyFloat_CheckExact(o) && (nb::isinstance(object, numpy().generic) ||
+                                 (nb::isinstance(object, numpy().ndarray) &&
+                                  nb::cast<int>(attribute(object, "ndim")) == 0))) {
+    const DType dtype = to_dtype(attribute(object, "dtype"));
+    Scalar scalar = *to_scalar(call_method(object, "item"));
     scalar.dtype = dtype;
     scalar.weak = false;
     return scalar;

@@ -1,4 +1,4 @@
-// Ordering our work with that of other libraries, and of the host, on memory that they share.
+// Ordering our work with NumPy's and dpnp's, on memory that they share.
 #pragma once
 
 #include <cstdint>
@@ -26,15 +26,5 @@ class Link {
 
 /// Whether the `sycl::context` at the first address knows the second as USM.
 bool is_usm(std::uintptr_t context, std::uintptr_t pointer);
-
-/// CUDA's or HIP's number for the `sycl::device` at this address. Asking opens no context.
-int native_ordinal(std::uintptr_t address);
-/// The stream under the compute queue.
-std::uintptr_t native_stream(Device& device);
-
-/// Makes later work on `stream` follow the work queued on `device` so far. Neither waits.
-void lead_stream(Device& device, std::uintptr_t stream);
-/// The reverse.
-void follow_stream(Device& device, std::uintptr_t stream);
 
 }  // namespace sk

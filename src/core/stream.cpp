@@ -142,10 +142,10 @@ void Stream::wait_raising(FunctionRef<void()> wait) {
   require_alive();
   try {
     blocking(wait);
+    collect();
   } catch (const sycl::exception& fault) {
     raise(fault);
   }
-  collect();
 }
 
 void Stream::wait(Uses uses) {

@@ -1,5 +1,6 @@
 """NumPy's calls on our arrays: on the device if the registry has them, else on a host copy."""
 
+import inspect
 from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
@@ -34,7 +35,7 @@ def array_function(
     call = known and known.arguments(args, kwargs)
     if not known or not call or (len(types) > 1 and _has_host_target(known, *call)):
         # The implementation does not dispatch again, which arrays in other containers would cause.
-        return _on_host(getattr(function, "_implementation", function), args, kwargs)
+        return _on_host(inspect.unwrap(function), args, kwargs)
     args, kwargs = call
     if "device" in known.keywords and kwargs.get("device") is None:
         kwargs = {**kwargs, "device": x.device}  # with `like=x`, nothing else names the device

@@ -19,7 +19,7 @@ Arguments: TypeAlias = tuple[tuple[Any, ...], dict[str, Any]]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # What NumPy's signatures show as <no value>, and wrappers pass on for an omitted argument.
-_OMITTED = np._NoValue
+_OMITTED = inspect.signature(np.sum).parameters["keepdims"].default
 _UFUNC_DEFAULTS = {"where": True, "casting": "same_kind", "order": "K", "subok": True}
 
 

@@ -47,10 +47,10 @@ class Domain(NamedTuple):
     def candidates(self, device: Device) -> tuple[str, ...]:
         """The back ends made for the device, fastest first, whether or not they are installed."""
         vendor = device._vendor
-        if device.kind != "cpu":
-            return vendor.gpu_libraries[self.name], GENERIC
-        own = [vendor.cpu_libraries[self.name]]
-        others = [name for name, library in LIBRARIES[self.name].items() if library.on_any_cpu]
+        by_domain = vendor.cpu_libraries if device.kind == "cpu" else vendor.gpu_libraries
+        own = [by_domain[self.name]] if self.name in by_domain else []
+        libraries = LIBRARIES[self.name] if device.kind == "cpu" else {}
+        others = [name for name, library in libraries.items() if library.on_any_cpu]
         # A maker's library keeps its fastest kernels for that maker's processors.
         return *(own + others if vendor.made(device.name) else others + own), GENERIC
 

@@ -120,3 +120,16 @@ def test_the_cuda_array_interface(api):
     ]:
         with pytest.raises(BufferError, match=reason):
             sk.asarray(offered(**changes))
+
+
+@on_each_driver(devices=1)
+def test_what_is_exported_as_managed_memory_is_that(api):
+    if api != "cuda":
+        return
+    x, managed = sk.zeros(3), (13, 0)
+    producer = SimpleNamespace(
+        __dlpack__=lambda **options: x.__dlpack__(**options, dl_device=managed),
+        __dlpack_device__=lambda: managed,
+    )
+    received = sk.from_dlpack(producer)
+    assert sk.memory.stats(usm_type="shared").used >= received.nbytes

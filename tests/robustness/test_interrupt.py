@@ -38,3 +38,34 @@ print(float(sk.max(x)))
 
 def test_ctrl_c_during_a_long_wait(device):
     assert output_of(CODE.format(device=device.id)).split() == ["busy", "busy", "busy", "1.0"]
+
+
+def test_other_threads_run_while_a_signal_handler_waits(device):
+    code = f"""
+        import signal, threading, time
+        import sycl_kernels as sk
+        x = sk.ones(2**27 if {device.kind!r} == "gpu" else 2**22, device={device.id!r})
+        ticks, seen = [], []
+
+        def queue_work():
+            for _ in range(100):
+                sk.sin(x, out=x)
+
+        def tick():
+            while True:
+                ticks.append(time.sleep(0.001))
+
+        def handler(*_):
+            queue_work()
+            before = len(ticks)
+            sk.synchronize()
+            seen.append(len(ticks) - before)
+
+        threading.Thread(target=tick, daemon=True).start()
+        signal.signal(signal.SIGALRM, handler)
+        queue_work()
+        signal.setitimer(signal.ITIMER_REAL, 0.005)
+        sk.synchronize()
+        print(seen[0] > 2)
+    """
+    assert output_of(code) == "True"

@@ -8,7 +8,7 @@ import numpy as np
 
 from sycl_kernels import _native
 from sycl_kernels._array.exchange import links, usm
-from sycl_kernels._array.types import Array
+from sycl_kernels._array.types import Array, Usm
 from sycl_kernels._devices import Device, devices, dpctl_bridge
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._native import exchange
@@ -75,14 +75,15 @@ def export(
         and min(x.strides, default=0) < 0
     )
     copied = bool(obstacle or copy or (backwards and copy is None))
-    if name in _names(x.device):
+    usm_type: Usm = "shared" if name[0] in _MANAGED_TYPES else x.usm_type
+    if name in _names(x.device) and usm_type == x.usm_type:
         x = _native.copy(x, x.dtype) if copied else x
     elif name == _HOST:
         host = np.empty(x.shape, x.dtype)
         _native.download(x, host)
         return make(host.ctypes.data, host.shape, host.strides, host.dtype, True, host, name, True)
     elif target := _device_named(name):
-        x = _native.to_device(x, target.engine, "device")
+        x = _native.to_device(x, target.engine, usm_type)
     else:
         raise BufferError(f"__dlpack__: dl_device={dl_device} is no device that we can use")
 

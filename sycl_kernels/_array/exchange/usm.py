@@ -77,7 +77,7 @@ def dpnp_queue(device: Device) -> dpctl.SyclQueue:
 def is_usm(x: Array) -> bool:
     """False for a view of a NumPy array, which only the CPU device can read."""
     return exchange.is_usm(
-        dpctl_bridge.address_of(x.device.sycl_queue.sycl_context), exchange.share(x)
+        dpctl_bridge.address_of(x.device.sycl_queue.sycl_context), _native.address(x)
     )
 
 
