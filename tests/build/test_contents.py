@@ -18,8 +18,8 @@ BINARIES = [*LIBRARIES.iterdir(), *LIBRARIES.parent.glob("_native*.so")]
 CODE = {"INTEL": b"\x03\x02\x23\x07", "NVIDIA": b"\x50\xed\x55\xba", "AMD": b"amdgcn-amd-amdhsa"}
 OWN_FILES = {
     "INTEL": ["libsk_blas_mkl.so"],
-    "NVIDIA": ["libur_adapter_cuda.so.0", "libsk_blas_cublas.so"],
-    "AMD": ["libur_adapter_hip.so.0", "libsk_blas_rocblas.so"],
+    "NVIDIA": ["libur_adapter_cuda.so.0", "libsk_blas_cuda.so"],
+    "AMD": ["libur_adapter_hip.so.0", "libsk_blas_rocm.so"],
 }
 MANYLINUX_2_28 = {"GLIBC": (2, 28), "GLIBCXX": (3, 4, 24), "CXXABI": (1, 3, 11), "GCC": (7, 0, 0)}
 
@@ -42,7 +42,8 @@ def test_a_vendors_code_is_there_exactly_if_it_was_chosen(vendor):
 @needs_readelf
 def test_no_search_path_leads_out_of_the_package():
     paths = re.findall(r"Library r(?:un)?path: \[(.*)\]", readelf("--dynamic"))
-    assert set(paths) == {"$ORIGIN", "$ORIGIN/lib"}
+    # One library keeps room for the folder of oneMKL, which is written in when it is loaded.
+    assert {path.partition("/@")[0] for path in paths} == {"$ORIGIN", "$ORIGIN/lib"}
 
 
 @needs_readelf
