@@ -1,7 +1,7 @@
 import pytest
 
 import sycl_kernels as sk
-from sycl_kernels import _native
+from sycl_kernels._libraries import choice
 
 # The generic kernels for GPUs are portable, so the CPU device can check them too.
 GPU_KERNELS = "generic_gpu"
@@ -19,11 +19,12 @@ def backend(request, monkeypatch):
     """Each back end of each usable device in turn, with that device as the current one."""
     device, name = request.param
     if name == GPU_KERNELS:
-        monkeypatch.setattr(sk.blas, "load", lambda *_: _native.blas.load(GPU_KERNELS, ""))
-    sk.blas._attached.cache_clear()
+        table = choice.native.load("blas", GPU_KERNELS, "")
+        monkeypatch.setattr(choice.native, "load", lambda *_: table)
+    choice._attached.cache_clear()
     with sk.use_device(device), sk.blas.use("generic" if name == GPU_KERNELS else name):
         yield name
-    sk.blas._attached.cache_clear()
+    choice._attached.cache_clear()
 
 
 @pytest.fixture
