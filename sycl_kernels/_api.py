@@ -42,6 +42,5 @@ from sycl_kernels._devices import set_device as set_device
 from sycl_kernels._devices import synchronize as synchronize
 from sycl_kernels._devices import timer as timer
 from sycl_kernels._devices import use_device as use_device
-from sycl_kernels.blas import matmul as matmul
 
 newaxis = None

@@ -4,14 +4,13 @@ from contextlib import AbstractContextManager
 
 from sycl_kernels import _native
 from sycl_kernels._array.array import Array
+from sycl_kernels._array.products import matmul
 from sycl_kernels._devices import DeviceLike, resolve
 from sycl_kernels._libraries import Domain, Problem
 
 __all__ = ["Problem", "backend", "backends", "gemm", "matmul", "problems", "use"]
 
 _BLAS = Domain("blas")
-
-matmul = _native.blas.matmul
 
 
 def gemm(

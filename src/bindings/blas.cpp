@@ -7,26 +7,6 @@
 namespace sk {
 namespace {
 
-constexpr const char* kMatmulDoc = R"(The matrix product, as in NumPy. `x1 @ x2` is the same.
-
-Integer products are exact, and wrap. `sycl_kernels.blas` chooses the library.
-
-Args:
-    x1: A vector, a matrix, or a stack of matrices whose leading axes broadcast.
-    x2: Another.
-    out: Where the result goes. It may overlap the operands.
-
-Returns:
-    The product, in the type that the operands promote to.
-
-Raises:
-    ValueError: If the shapes or the devices do not fit.
-
-Examples:
-    >>> sk.matmul(sk.asarray([[1, 2], [3, 4]]), sk.asarray([1, 1])).tolist()
-    [3, 7]
-)";
-
 Scalar to_coefficient(nb::handle object, const char* name) {
   if (const std::optional<Scalar> scalar = to_scalar(object)) return *scalar;
   throw TypeError("gemm: ", name, " must be a number, not ", nb::inst_name(object).c_str());
@@ -42,7 +22,6 @@ nb::object into(nb::handle out, const char* operation, auto product) {
 }  // namespace
 
 void bind_blas(nb::module_& module) {
-  using namespace nb::literals;
   nb::module_ blas = module.def_submodule("blas");
 
   blas.def(
@@ -52,8 +31,7 @@ void bind_blas(nb::module_& module) {
           return matmul(to_array(a, "matmul"), to_array(b, "matmul"), target);
         });
       },
-      nb::arg().none(), nb::arg().none(), "out"_a = nb::none(),
-      nb::sig("def matmul(x1, x2, /, out=None) -> Array"), kMatmulDoc);
+      nb::arg().none(), nb::arg().none(), nb::arg().none());
   blas.def(
       "gemm",
       [](nb::handle a, nb::handle b, nb::handle alpha, nb::handle beta, nb::handle out) {

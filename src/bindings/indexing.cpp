@@ -43,7 +43,11 @@ std::optional<Array> basic_view(const Array& x, std::span<PyObject*> items) {
     } else if (item == Py_Ellipsis) {
       keep_until(axis + x.ndim() - consumed);
     } else if (PySlice_Check(item)) {
-      const auto [start, stop, step, length] = nb::borrow<nb::slice>(item).compute(x.shape[axis]);
+      Py_ssize_t start, stop, step;
+      if (parking_at_exit([&] { return PySlice_Unpack(item, &start, &stop, &step); }) != 0) {
+        throw nb::python_error();
+      }
+      const Py_ssize_t length = PySlice_AdjustIndices(x.shape[axis], &start, &stop, step);
       if (length > 0) offset += start * x.strides[axis];
       keep(length, x.strides[axis++] * (length > 1 ? step : 1));
     } else {

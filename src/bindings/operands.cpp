@@ -27,6 +27,11 @@ const NumPy& numpy() {
   return objects;
 }
 
+/// Unlike `isinstance`, this runs no Python code.
+bool has_type(nb::handle object, nb::handle type) {
+  return PyObject_TypeCheck(object.ptr(), reinterpret_cast<PyTypeObject*>(type.ptr()));
+}
+
 Scalar from_python_integer(nb::handle object) {
   int overflow;
   const long long value = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
@@ -154,9 +159,10 @@ std::optional<Scalar> to_scalar(nb::handle object) {
   PyObject* const o = object.ptr();
   if (PyBool_Check(o)) return Scalar{DType::bool_, true, o == Py_True, double(o == Py_True)};
   if (PyLong_Check(o)) return from_python_integer(object);
-  if (!PyFloat_CheckExact(o) && (nb::isinstance(object, numpy().generic) ||
-                                 (nb::isinstance(object, numpy().ndarray) &&
-                                  nb::cast<int>(attribute(object, "ndim")) == 0))) {
+  if (PyUnicode_Check(o) || PyBytes_Check(o)) return std::nullopt;  // NumPy's own are `generic`
+  if (!PyFloat_CheckExact(o) &&
+      (has_type(object, numpy().generic) ||
+       (has_type(object, numpy().ndarray) && nb::cast<int>(attribute(object, "ndim")) == 0))) {
     const DType dtype = to_dtype(attribute(object, "dtype"));
     Scalar scalar = *to_scalar(call_method(object, "item"));
     scalar.dtype = dtype;

@@ -13,7 +13,11 @@ namespace {
 
 using namespace nb::literals;
 
-bool is_true(nb::handle object) { return static_cast<bool>(nb::bool_(object)); }
+bool is_true(nb::handle object) {
+  const int truth = parking_at_exit([&] { return PyObject_IsTrue(object.ptr()); });
+  if (truth < 0) throw nb::python_error();
+  return truth;
+}
 
 /// The memory of a contiguous host array that has as many bytes as `array`.
 class HostBytes {

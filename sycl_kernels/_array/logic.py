@@ -70,7 +70,8 @@ def any(
 
 def equality(x: Array, other: object, equal: bool) -> Array | NotImplementedType:
     """`x == other`, or `!=`. Left to Python, it would compare identities and give one boolean."""
-    if other is None or isinstance(other, str | bytes):
+    has_no_opinion = type(other).__eq__ is object.__eq__ and not hasattr(other, "__array__")
+    if other is None or has_no_opinion or isinstance(other, str | bytes):
         return full_like(x, not equal, dtypes.bool)
     if isinstance(other, range):
         values = arange(other.start, other.stop, other.step, device=x.device)

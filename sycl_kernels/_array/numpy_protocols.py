@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from sycl_kernels import _native
 from sycl_kernels._array.creation.from_data import asnumpy, astype
 from sycl_kernels._array.registry import IMPLEMENTATIONS, Implementation
 from sycl_kernels._array.types import Array, DType
@@ -65,7 +66,16 @@ def _has_host_target(known: Implementation, args: tuple[Any, ...], kwargs: dict[
 
 def _on_host(function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     """The one place where NumPy computes for us."""
-    return function(*_host_copy(args), **{name: _host_copy(x) for name, x in kwargs.items()})
+    args, kwargs = _host_copy(args), {name: _host_copy(x) for name, x in kwargs.items()}
+    try:
+        return function(*args, **kwargs)
+    except ValueError as error:
+        if "read-only" in str(error):
+            error.add_note(
+                "sycl_kernels lacks this function or one of these arguments, so NumPy was given "
+                "read-only copies on the host. Assign the result instead: x[...] = result"
+            )
+        raise
 
 
 def _host_copy(value: Any) -> Any:
@@ -73,9 +83,18 @@ def _host_copy(value: Any) -> Any:
         return type(value)(map(_host_copy, value))
     if not isinstance(value, Array):
         return value
-    host = asnumpy(value)
+    order = _axes_in_memory(value)
+    host = asnumpy(_native.permute(value, order)).transpose(np.argsort(order).tolist())
     host.flags.writeable = False  # a write to the copy would be lost without a word
     return host
+
+
+def _axes_in_memory(x: Array) -> list[int]:
+    """Their order if `x` has no gaps, else C order. NumPy's `order="K"` and "A" show it."""
+    span = sum(stride * (extent - 1) for stride, extent in zip(x.strides, x.shape, strict=True))
+    if span + x.itemsize != x.nbytes:
+        return list(range(x.ndim))
+    return sorted(range(x.ndim), key=lambda axis: -x.strides[axis])
 
 
 def _cast_for(ufunc: np.ufunc, inputs: tuple[Any, ...], dtype: DTypeLike | None) -> tuple[Any, ...]:

@@ -16,11 +16,30 @@ from sycl_kernels._array.registry import implements
 from sycl_kernels._array.types import Array, Axes, Operand
 from sycl_kernels._native import normalize_axes, to_array
 
-__all__ = ["dot", "tensordot", "vecdot"]
+__all__ = ["dot", "matmul", "tensordot", "vecdot"]
 
 
 @implements(np.matmul)
-def _matmul(x1: Array, x2: Array, /, out: Array | None = None) -> Array:
+def matmul(x1: Array, x2: Array, /, out: Array | None = None) -> Array:
+    """The matrix product, as in NumPy. `x1 @ x2` is the same.
+
+    Integer products are exact, and wrap. `sycl_kernels.blas` chooses the library.
+
+    Args:
+        x1: A vector, a matrix, or a stack of matrices whose leading axes broadcast.
+        x2: Another.
+        out: Where the result goes. It may overlap the operands.
+
+    Returns:
+        The product, in the type that the operands promote to.
+
+    Raises:
+        ValueError: If the shapes or the devices do not fit.
+
+    Examples:
+        >>> sk.matmul(sk.asarray([[1, 2], [3, 4]]), sk.asarray([1, 1])).tolist()
+        [3, 7]
+    """
     return _native.blas.matmul(x1, x2, out)
 
 
@@ -48,7 +67,7 @@ def dot(a: Operand, b: Operand, out: Array | None = None) -> Array:
     if left.ndim == 0 or right.ndim == 0:
         return functions.multiply(left, right, out=out)
     if right.ndim <= 2:
-        return _matmul(left, right, out)
+        return matmul(left, right, out)
     return deliver(tensordot(left, right, (-1, -2)), out, "dot")
 
 
@@ -90,7 +109,7 @@ def tensordot(a: Array, b: Array, axes: int | Sequence[Axes] = 2) -> Array:
     rows, columns = [a.shape[axis] for axis in kept_a], [b.shape[axis] for axis in kept_b]
     left = reshape(permute_dims(a, (*kept_a, *summed_a)), (math.prod(rows), math.prod(depth)))
     right = reshape(permute_dims(b, (*summed_b, *kept_b)), (math.prod(depth), math.prod(columns)))
-    return reshape(_matmul(left, right), rows + columns)
+    return reshape(matmul(left, right), rows + columns)
 
 
 @implements(np.vecdot)
@@ -118,4 +137,4 @@ def vecdot(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
         raise ValueError(f"vecdot: shapes {x1.shape} and {x2.shape} differ along axis {axis}")
     if left.dtype.kind == "c":
         left = functions.conj(left)
-    return _matmul(left[..., None, :], right[..., None])[..., 0, 0]
+    return matmul(left[..., None, :], right[..., None])[..., 0, 0]

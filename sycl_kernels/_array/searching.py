@@ -195,9 +195,12 @@ def searchsorted(
     if sorter is not None:
         table = take(table, _checked_sorter(sorter, table))
     right, has_integers = side == "right", table.dtype.kind in "iu"
-    if has_integers and (huge := _integers_of_no_dtype(v)) is not None:
+    huge = _integers_of_no_dtype(v)
+    if has_integers and huge is not None:
         return _search_integers(table, huge, right)
-    values = beside(table, v)
+    values = (
+        beside(table, v) if huge is None else beside(table, huge, dtypes.default_real(table.device))
+    )
     dtype = _native.result_type((table.dtype, values.dtype), dtypes.float64)
     if has_integers and values.dtype.kind in "iu" and dtype.kind == "f":
         return _search_integers(table, values, right)

@@ -1,6 +1,8 @@
 """Averages and variances."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -26,12 +28,21 @@ def _inexact_terms(x: Array, dtype: DTypeLike | None, out: Array | None, operati
     return terms_of(x, dtype, out, operation)
 
 
+def _with_dtype_of(kinds: str) -> Callable[..., bool]:
+    """For `implements`. With a dtype of another kind, NumPy converts between the steps."""
+
+    def applies(a: Array, axis: object = None, dtype: Any = None, *_: Any, **__: Any) -> bool:
+        return dtype is None or np.dtype(dtype).kind in kinds
+
+    return applies
+
+
 def _wide_mean(x: Array, axis: Axes | None, keepdims: bool, count: int) -> Array:
     total = _native.divided_sum(x, axis, keepdims, count)
     return total if count else total * math.nan
 
 
-@implements(np.mean)
+@implements(np.mean, when=_with_dtype_of("fc"))
 def mean(
     a: Array,
     axis: Axes | None = None,
@@ -102,7 +113,7 @@ def _spread(
     return deliver(spread, out, operation)
 
 
-@implements(np.var)
+@implements(np.var, when=_with_dtype_of("f"))
 def var(
     a: Array,
     axis: Axes | None = None,
@@ -137,7 +148,7 @@ def var(
     return _spread("var", a, axis, dtype, out, ddof, keepdims, correction)
 
 
-@implements(np.std)
+@implements(np.std, when=_with_dtype_of("f"))
 def std(
     a: Array,
     axis: Axes | None = None,

@@ -13,7 +13,7 @@ import math
 import operator
 import types
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -165,7 +165,7 @@ class Proof:
         if not read.is_global:
             cell = (function.__closure__ or ())[function.__code__.co_freevars.index(read.name)]
             return self._guard(_contents, cell)
-        for names in (function.__globals__, function.__builtins__):
+        for names in (function.__globals__, cast(Any, function).__builtins__):
             if type(names) is not dict:
                 raise Unproven(f"a namespace of type {type(names).__name__}")
             if (value := self._guard(dict.get, names, read.name, _MISSING)) is not _MISSING:

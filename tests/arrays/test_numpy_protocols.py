@@ -132,3 +132,32 @@ def test_functions_pickle_by_their_public_name():
 def test_the_stub_of_the_elementwise_functions_is_current():
     script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "function_stub.py"))
     assert script["STUB"].read_text() == script["stub"](), "run scripts/function_stub.py"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "np.ravel(x.T, 'K')",
+        "np.ravel(x.T, 'A')",
+        "np.ravel(x.T[::2], 'A')",
+        "np.around(x > 2)",
+        "np.std(x + 0j, dtype='c8')",
+        "np.var(x.astype('i4'), dtype='i4')",
+        "np.searchsorted(x[0], 2**70)",
+        "np.linspace(x[0, :1], x[1, :1], 3)",
+        "x == object()",
+        "x != np.str_('a')",
+    ],
+)
+def test_unusual_arguments_give_numpys_result(call):
+    host = np.arange(6, dtype="float32").reshape(2, 3)
+    ours, theirs = (eval(call, {"np": np, "x": x}) for x in (sk.asarray(host), host))
+    np.testing.assert_array_equal(np.asarray(ours), theirs, strict=True)
+
+
+def test_errors_say_what_is_lacking():
+    x = sk.ones(3)
+    with pytest.raises(ValueError, match="read-only copies on the host"):
+        np.copyto(x, 2)
+    with pytest.raises(TypeError, match="single numbers"):
+        sk.linspace(x[:1], x[1:2], 3)

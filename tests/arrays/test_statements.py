@@ -115,4 +115,4 @@ def test_bad_input(call, error, message):
 
 def test_other_objects_decide_equality_themselves():
     x = sk.arange(3)
-    assert (x == mock.ANY) is True and (x == object()) is False and object() not in x
+    assert (x == mock.ANY) is True and not (x == object()).any() and object() not in x

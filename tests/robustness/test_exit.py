@@ -63,6 +63,8 @@ class Slow:
         return np.ones(self.__index__())
     def __dlpack_device__(self):
         return self.__index__(), 0
+    def __bool__(self):
+        return self.__index__() > 0
     def __radd__(self, other):
         return self
 """
@@ -73,6 +75,8 @@ STEPS = {
     "assigning-a-list": ("", "x[:3] = [1, 2, 3]"),
     "assigning-a-slow-value": (SLOW, "x[:1] = Slow()"),
     "a-slow-index": (SLOW, "x[Slow()], sk.zeros((Slow(), 2))"),
+    "a-slow-slice": (SLOW, "x[Slow() :]"),
+    "a-slow-truth": (SLOW, "x[:2].sum(keepdims=Slow())"),
     "a-slow-operand": (SLOW, "x + Slow()"),
     "index-arrays": ("", "x[[1, 2]] = x[[3, 4]]"),
     "large-product": ("a = sk.ones((1200, 1200))", "(a @ a)[0, 0].item()"),

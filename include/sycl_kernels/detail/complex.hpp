@@ -117,10 +117,11 @@ Complex<T> divide(Complex<T> a, Complex<T> b) {
   const T re = by_zero ? a.re : a.re + a.im * ratio, im = by_zero ? a.im : a.im - a.re * ratio;
   return scaled<T>({re / size, im / size}, b_scale / a_scale);
 }
-/// The -0 gives the zeros of the result the signs of the conjugate's.
+/// Its parts have the signs of the conjugate's, the zeros too.
 template <Real T>
 Complex<T> reciprocal(Complex<T> z) {
-  return divide(Complex<T>{1, -T(0)}, z);
+  const Complex<T> inverse = divide(Complex<T>{1, 0}, z);
+  return {sycl::copysign(inverse.re, z.re), sycl::copysign(inverse.im, -z.im)};
 }
 
 template <Real T>

@@ -200,8 +200,15 @@ struct ChunkCursor {
 
   template <class T>
   SK_INLINE Pack<T, Width> load_whole(int which) const {
-    using Stored = Pack<InMemory<T>, Width>;
-    return convert_each<T>(__builtin_bit_cast(Stored, *global<Whole<T>>(address(which))));
+    Whole<T> words = *global<Whole<T>>(address(which));
+    if constexpr (std::is_same_v<T, bool>) {
+      // Every nonzero byte becomes 1, four at a time: the sum carries its low bits into its top
+      // one.
+      using Word = Bits<std::min(Width, 4)>;
+      constexpr Word kLowBits = Word(0x7f7f7f7f), kOnes = Word(0x01010101);
+      words = (((words & kLowBits) + kLowBits) | words) >> 7 & kOnes;
+    }
+    return __builtin_bit_cast(Pack<T, Width>, words);
   }
 
  private:

@@ -119,8 +119,10 @@ T floor_divide(T a, T b) {
 template <Real T>
 T pow(T a, T b) {
   const T general = sycl::pow(a, b);  // first, as a CPU's vector call is slower under a mask
+  if (b != 2 && b != T(0.5) && b != -1 && b != 1) [[likely]]
+    return general;
   const T root = sycl::fabs(isinf(a) ? a : sycl::sqrt(a));  // +0 at -0, and +inf at -inf
-  return b == 2 ? a * a : b == T(0.5) ? root : b == -1 ? 1 / a : b == 1 ? a : general;
+  return b == 2 ? a * a : b == T(0.5) ? root : b == -1 ? 1 / a : a;
 }
 /// A negative power is the exact result truncated.
 template <Integer T>

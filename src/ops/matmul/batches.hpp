@@ -1,8 +1,8 @@
 // Turns stacks of matrices, with any number of batch axes, into as few BLAS calls as it can.
 #pragma once
 
-#include "libraries/blas.hpp"
 #include "core/array.hpp"
+#include "libraries/blas.hpp"
 
 namespace sk {
 

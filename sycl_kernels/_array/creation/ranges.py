@@ -19,6 +19,8 @@ __all__ = ["arange", "linspace", "meshgrid"]
 
 
 def _number(value: Any) -> Any:
+    if not is_scalar(value):
+        raise TypeError(f"the ends and the step of a range are single numbers, not {value!r}")
     return value.item() if hasattr(value, "item") else value
 
 

@@ -13,7 +13,7 @@ from sycl_kernels._array.types import Array
 __all__ = ["round"]
 
 
-@implements(np.round, np.around)
+@implements(np.round, np.around, when=lambda a, *_, **__: getattr(a, "dtype", None) != dtypes.bool)
 def round(a: Array, decimals: int = 0, out: Array | None = None) -> Array:
     """The elements rounded to so many decimal places, with ties to even.
 
