@@ -1,5 +1,6 @@
 // Indexing by integers, slices, None and `...`. Index arrays are left to Python.
 #include "bindings/operands.hpp"
+#include "core/transfer.hpp"
 #include "ops/copy/copy.hpp"
 
 namespace sk {

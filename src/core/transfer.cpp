@@ -79,6 +79,19 @@ void download(const Array& source, void* host) {
   std::memcpy(host, pinned.data, bytes);
 }
 
+Array copy_element(const Array& x) {
+  Device& device = x.device();
+  Array result = empty(device, {}, x.dtype, x.usm());
+  // Going through the queue would cost a CPU ten times what all the rest does.
+  const bool is_at_hand = device.info().is_cpu && !x.buffer->is_shared_with_others();
+  if (is_at_hand && device.stream().is_known_idle()) {
+    std::memcpy(result.data, x.data, x.nbytes());
+  } else {
+    submit_copy(device.stream(), uses(x), result.data, x.data, x.nbytes());
+  }
+  return result;
+}
+
 void copy_between_devices(const Array& source, const Array& target) {
   Device &from = source.device(), &to = target.device();
   const std::int64_t bytes = source.nbytes();

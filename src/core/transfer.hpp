@@ -12,6 +12,8 @@ void upload(const void* host, const Array& target);
 void upload(const void* host, const Array& target, const Event& after);
 /// Returns once `host` holds the values.
 void download(const Array& source, void* host);
+/// A copy of a 0-dimensional view, on its device. It needs no kernel to be compiled.
+Array copy_element(const Array& x);
 /// Direct where the driver allows it, otherwise pipelined through pinned memory.
 void copy_between_devices(const Array& source, const Array& target);
 

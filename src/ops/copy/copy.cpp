@@ -80,19 +80,6 @@ Array copy(const Array& x, DType dtype) {
   return result;
 }
 
-Array copy_element(const Array& x) {
-  Device& device = x.device();
-  // A launch would cost a CPU twenty times what all of this does.
-  const bool is_at_hand = device.info().is_cpu && !x.buffer->is_shared_with_others();
-  Array result = empty(device, {}, x.dtype, x.usm());
-  if (is_at_hand && device.stream().is_known_idle()) {
-    std::copy_n(x.data, x.nbytes(), result.data);
-  } else {
-    assign(result, x);
-  }
-  return result;
-}
-
 Array cast(const Array& x, DType dtype) { return x.dtype == dtype ? x : copy(x, dtype); }
 
 Array contiguous(const Array& x) { return x.is_contiguous() ? x : copy(x, x.dtype); }

@@ -11,9 +11,6 @@ void fill(const Array& target, const Scalar& value);
 Array ramp(Device& device, std::int64_t count, const Scalar& start, const Scalar& step, DType dtype,
            Usm usm);
 
-/// A copy of a 0-dimensional view.
-Array copy_element(const Array& x);
-
 /// Whether writing `target` element by element could change `source` before it is read.
 bool would_clobber(const Array& target, const Array& source);
 
