@@ -52,7 +52,7 @@ CALLS = {
     **{f"{name}, vector": f"xp.{name}(v)" for name in ("cumulative_sum", "sort", "argsort")},
     **{
         name: f"xp.{name}(x)"
-        for name in ["real", "imag", "tril", "triu", "matrix_transpose", "asarray"]
+        for name in ["real", "imag", "tril", "triu", "matrix_transpose", "asarray", "copy", "ravel"]
     },
     **{f"{name}_like": f"xp.{name}_like(x)" for name in ("empty", "zeros", "ones")},
     **{name: f"xp.{name}((n, n))" for name in ("empty", "zeros", "ones")},
@@ -64,6 +64,9 @@ CALLS = {
     "broadcast_to": "xp.broadcast_to(x, (2, n, n))",
     "clip": "xp.clip(x, 0.25, 0.75)",
     "concat": "xp.concatenate([x, y], axis=1)",
+    "cumprod": "xp.cumprod(v, 0)",
+    "cumsum": "xp.cumsum(v, 0)",
+    "dot": "xp.dot(v, v)",
     "expand_dims": "xp.expand_dims(x, axis=0)",
     "eye": "xp.eye(n)",
     "full": "xp.full((n, n), 2.0)",
@@ -81,6 +84,7 @@ CALLS = {
     "searchsorted": "xp.searchsorted(s, x)",
     "squeeze": "xp.squeeze(x[:1], 0)",
     "stack": "xp.stack([x, y])",
+    "swapaxes": "xp.swapaxes(x, 0, 1)",
     "take": "xp.take(v, k)",
     "take_along_axis": "xp.take_along_axis(x, k.reshape(n, n) % n, axis=1)",
     "tensordot": "xp.tensordot(x, y[:, :64], 1)",
@@ -89,6 +93,7 @@ CALLS = {
     "vecdot": "xp.vecdot(x, y)",
     "where": "xp.where(m, x, y)",
     "x + 1": "x + 1",
+    "x ** 2": "x ** 2",
     "x + row": "x + y[0]",
     "x + column": "x + y[:, :1]",
     "x + y.T": "x + y.T",
@@ -97,6 +102,7 @@ CALLS = {
     "x[rows]": "x[k[:n] % n]",
     "x[m] = 0": "x.__setitem__(m, 0)",
     "v[k] = 1": "v.__setitem__(k, 1)",
+    "v[k] = s": "v.__setitem__(k, s)",
 }
 OURS = {"concat": "xp.concat([x, y], axis=1)"}
 TORCH = {
@@ -112,7 +118,16 @@ TORCH = {
     "meshgrid": "[grid.contiguous() for grid in xp.meshgrid(x[0], y[0], indexing='xy')]",
 }
 # Results that are unset, or that the standard lets differ.
-UNCHECKED = ("empty", "argsort", "unique_values", "x[m] =", "v[k] =", "prod", "cumulative_prod")
+UNCHECKED = (
+    "empty",
+    "argsort",
+    "unique_values",
+    "x[m] =",
+    "v[k] =",
+    "prod",
+    "cumprod",
+    "cumulative_prod",
+)
 NOT_ON_ARRAYS = {
     *[
         "can_cast",
@@ -123,6 +138,9 @@ NOT_ON_ARRAYS = {
         "from_dlpack",
         "to_dpnp",
         "to_device",
+        "may_share_memory",
+        "shares_memory",
+        "unpickle",
     ],
     *[
         "build_info",

@@ -1,6 +1,8 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
-from processes import command_json
+from processes import command_json, python
 
 from sycl_kernels.cli.bench.libraries import Library, libraries_for
 from sycl_kernels.cli.bench.measure import Case, measure
@@ -13,6 +15,12 @@ def test_the_command_compares_and_draws(device, tmp_path):
     ((row,),) = results.values()
     assert status == 0 and row["case"].startswith("sum(x, axis=0)") and "ours" in row["seconds"]
     assert device.id in chart.read_text()
+
+
+def test_the_sweep_has_a_case_for_every_function():
+    sweep = Path(__file__).parents[1] / "benchmarks" / "sweep.py"
+    done = python(sweep, "--only", "swapaxes", "--sides", "4", "--steps", "1")
+    assert done.returncode == 0 and "swapaxes" in done.stdout, done.stderr
 
 
 def test_bad_options_are_refused_before_any_timing():
