@@ -102,7 +102,7 @@ CALLS = {
     "x[rows]": "x[k[:n] % n]",
     "x[m] = 0": "x.__setitem__(m, 0)",
     "v[k] = 1": "v.__setitem__(k, 1)",
-    "v[k] = s": "v.__setitem__(k, s)",
+    "v[k] = y": "v.__setitem__(k, y.reshape(-1))",
 }
 OURS = {"concat": "xp.concat([x, y], axis=1)"}
 TORCH = {

@@ -36,8 +36,11 @@ struct Test : Extreme<std::uint8_t> {
   static constexpr int kOperands = 1, kWidth = reduce_width(sizeof(Word));
   Word significant;  // all but a float's sign
   SK_INLINE auto terms(const auto& cursor, Index, Index) const {
-    const auto truth = [this](Word bits) -> std::uint8_t { return (bits & significant) != 0; };
-    return this->keys(each(truth, cursor.template load<Word>(0)));
+    // What `keys` would give, without its steps for signs and for other bytes than 0 and 1.
+    const auto key = [this](Word bits) -> std::uint8_t {
+      return ((bits & significant) != 0) ^ ordering.reverse;
+    };
+    return each(key, cursor.template load<Word>(0));
   }
 };
 
