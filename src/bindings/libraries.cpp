@@ -2,6 +2,7 @@
 #include <nanobind/stl/string.h>
 
 #include "bindings/bindings.hpp"
+#include "core/library.hpp"
 #include "libraries/loader.hpp"
 
 namespace sk {
@@ -36,6 +37,9 @@ void bind_libraries(nb::module_& parent) {
     table.attach(device);
   });
   module.def("load", libraries::load, nb::rv_policy::reference);
+  module.def("open_in_memory", [](const nb::bytes& content, const char* what) {
+    open_in_memory({content.c_str(), content.size()}, what);
+  });
   module.def("set_policy", [](nb::object variable, nb::object function) {
     requests = variable.release();
     attached_table = function.release();

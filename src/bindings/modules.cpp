@@ -1,15 +1,14 @@
 // Calls the functions of users' compiled modules, after checking the arguments against them.
 #include <dlfcn.h>
 #include <nanobind/stl/string.h>
-#include <sys/mman.h>
 
-#include <cstdio>
 #include <cstring>
 #include <sycl_kernels/detail/module_abi.hpp>
 #include <vector>
 
 #include "bindings/operands.hpp"
 #include "core/blocking.hpp"
+#include "core/library.hpp"
 
 namespace sk {
 namespace {
@@ -147,29 +146,10 @@ class Exported {
   const Device* admitted_ = nullptr;
 };
 
-/// dlopen takes a path that it has seen before for the same library, and descriptors are reused.
-/// So each call spells the path differently.
-std::string unseen_path(int descriptor) {
-  static std::uint64_t count = 0;
-  std::string path = "/proc/self/fd/";
-  for (std::uint64_t bits = ++count; bits; bits >>= 1) path += bits & 1 ? "./" : ".//";
-  return path + std::to_string(descriptor);
-}
-
-/// From memory, since the folders that we can write to may be full or may forbid running code.
-void* open_library(const nb::bytes& content) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(
-      fdopen(memfd_create("sycl-kernels module", MFD_CLOEXEC), "wb"), fclose);
-  if (!file || fwrite(content.data(), content.size(), 1, file.get()) != 1 || fflush(file.get())) {
-    throw DeviceError("cannot load the module: ", std::strerror(errno));
-  }
-  return dlopen(unseen_path(fileno(file.get())).c_str(), RTLD_NOW | RTLD_LOCAL);
-}
-
 /// A module stays loaded for good: queued kernels and the SYCL runtime's caches point into it.
 nb::dict open_module(const nb::bytes& content, nb::object admit, nb::object current) {
-  void* const library = open_library(content);
-  void* const symbol = library ? dlsym(library, "sk_module_functions") : nullptr;
+  void* const library = open_in_memory({content.c_str(), content.size()}, "the module");
+  void* const symbol = dlsym(library, "sk_module_functions");
   if (!symbol) throw DeviceError("cannot load the module: ", dlerror());
   nb::dict functions;
   const auto list = reinterpret_cast<decltype(&sk_module_functions)>(symbol);

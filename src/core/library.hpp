@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace sk {
 
@@ -10,6 +11,10 @@ bool has_library(const std::string& library);
 
 /// Opens libsk_<library>.so, for good. Throws DeviceError with the loader's message.
 void* library_symbol(const std::string& library, const char* symbol);
+
+/// Opens a library from its bytes, for good, since the folders that we can write to may be full or
+/// may forbid running code. Throws DeviceError, which calls it `what`.
+void* open_in_memory(std::string_view content, const char* what);
 
 }  // namespace sk
 

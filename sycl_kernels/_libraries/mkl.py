@@ -9,6 +9,7 @@ import ctypes
 import os
 import re
 
+from sycl_kernels._native.libraries import open_in_memory
 from sycl_kernels._runtime import library_folder
 
 SYCL_BLAS = "libmkl_sycl_blas.so.5"
@@ -29,8 +30,4 @@ def _open_layers(folder: bytes) -> None:
         group = _ROOM_FOR_FOLDER.sub(
             lambda room: folder.ljust(len(room[0]), b"\0"), template.read()
         )
-    # It stays open, since the loader would take a later file of the same number for this one.
-    descriptor = os.memfd_create("sycl-kernels oneMKL")
-    with open(descriptor, "wb", closefd=False) as file:
-        file.write(group)
-    ctypes.CDLL(f"/proc/self/fd/{descriptor}")
+    open_in_memory(group, "the layers of oneMKL")
