@@ -44,6 +44,12 @@ def test_searchsorted_among_close_unsigned_integers():
     assert int(sk.searchsorted(table, 2**61 + 17)) == 17
 
 
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_searchsorted_past_the_limits_of_the_tables_dtype(side):
+    table = sk.asarray([0, 7, 2**64 - 1], "uint64")
+    assert sk.searchsorted(table, [-1, 2**64], side=side).tolist() == [0, 3]
+
+
 @given(st.data(), WIDE, st.integers(0, 50), st.booleans())
 def test_linspace(data, dtype, num, endpoint):
     start = data.draw(values_of(dtype).filter(lambda n: abs(n) > 2**53))
@@ -51,6 +57,11 @@ def test_linspace(data, dtype, num, endpoint):
     steps = max(num - endpoint, 1)
     expected = [ends[0] + i * (ends[1] - ends[0]) // steps for i in range(num)]
     assert sk.linspace(*ends, num, dtype=dtype, endpoint=endpoint).tolist() == expected
+
+
+def test_linspace_where_a_float_falls_short_of_a_whole_step():
+    # 49 * (1 / 49) is less than 1.
+    assert sk.linspace(2**62, 2**62 + 1, 50, dtype="int64").tolist() == [2**62] * 49 + [2**62 + 1]
 
 
 @given(st.integers(-999, 999), st.floats(-999, 999), st.integers(0, 60), st.booleans())
@@ -86,6 +97,11 @@ def test_round(data, dtype, decimals):
     values = [n for n in values if limits.min <= round(n, decimals) <= limits.max]
     expected = np.array([round(Fraction(n), decimals).numerator for n in values], dtype)
     assert_same(sk.asarray(values, dtype).round(decimals), expected)
+
+
+def test_round_takes_a_tie_to_the_even_multiple():
+    ties = [-25, -15, -5, 5, 15, 25, 10**18 + 5, 10**18 + 15]
+    assert sk.round(sk.asarray(ties), -1).tolist() == [round(n, -1) for n in ties]
 
 
 def test_full_and_clip_keep_every_bit():
