@@ -19,8 +19,7 @@ Usm to_usm(nb::handle name);
 const char* name_of(Usm usm);
 
 /// Results are made as `type`, a subclass of the bound class. It supplies what is written in
-/// Python:
-/// `_adopt`, `_select`, `_replace` and `_as_assigned`.
+/// Python: `_adopt`, `_equality`, `_select`, `_replace` and `_as_assigned`.
 void set_array_type(nb::type_object type);
 /// Null unless `object` is one of our arrays.
 Array* as_array(nb::handle object);

@@ -125,8 +125,7 @@ Usm to_usm(nb::handle name) {
 const char* name_of(Usm usm) { return kUsmNames[static_cast<int>(usm)]; }
 
 void set_array_type(nb::type_object type) {
-  // The subclass adds no storage, so Python's own deallocator would only add to every result's
-  // cost.
+  // The subclass adds no storage, so Python's own deallocator would only slow every result.
   auto* const subclass = reinterpret_cast<PyTypeObject*>(type.ptr());
   if (subclass->tp_basicsize == subclass->tp_base->tp_basicsize && !subclass->tp_dictoffset) {
     subclass->tp_dealloc = subclass->tp_base->tp_dealloc;

@@ -280,7 +280,7 @@ class Array(_native.Array):
     def __sycl_usm_array_interface__(self) -> dict[str, Any]:
         return usm.interface(self)
 
-    # The native base calls these for foreign operands, index arrays and host values.
+    # The native base calls these for foreign operands, `==` with objects, indices and host values.
     _adopt = staticmethod(adopt)
     _equality = logic.equality
     _select = subscripts.select
