@@ -56,7 +56,7 @@ class Build(build):
         *build.user_options,
         ("target=", None, f"{TABLE['TARGET_CHOICES']} (default: {TABLE['SPIRV'].target})"),
         *(
-            (f"{known.flag[2:]}=", None, f"{known.meaning} (default: {known.default})")
+            (f"{known.flag[2:]}=", None, f"{known.meaning} (default: {','.join(known.defaults)})")
             for known in ARCHITECTURES
         ),
     ]

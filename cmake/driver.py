@@ -2,6 +2,7 @@
 
 import argparse
 import hashlib
+import itertools
 import json
 import os
 import subprocess
@@ -18,7 +19,7 @@ sys.modules["sycl_kernels"] = types.ModuleType("sycl_kernels")
 sys.modules["sycl_kernels"].__path__ = [str(ROOT / "sycl_kernels")]
 
 from sycl_kernels import _runtime, toolchain  # noqa: E402
-from sycl_kernels._vendors import ARCHITECTURES  # noqa: E402
+from sycl_kernels._vendors import ARCHITECTURES, SPIRV, SPIRV_CODE  # noqa: E402
 from sycl_kernels.toolchain import pins  # noqa: E402
 
 
@@ -28,7 +29,7 @@ def chosen_targets(options: argparse.Namespace) -> toolchain.Targets:
 
 
 def architecture_options(targets: toolchain.Targets) -> dict[str, str]:
-    return {known.option: targets.get(name, "") for name, known in ARCHITECTURES.items()}
+    return {known.option: ",".join(targets.get(name, ())) for name, known in ARCHITECTURES.items()}
 
 
 def print_settings(options: argparse.Namespace) -> None:
@@ -39,17 +40,18 @@ def print_settings(options: argparse.Namespace) -> None:
     settings = {
         "SK_BACKENDS": list(targets),
         "SK_ARCHITECTURES_JSON": [json.dumps({k: v for k, v in targets.items() if v})],
-        **{f"SK_{option}": [value] for option, value in architecture_options(targets).items()},
+        "SK_CODES": [SPIRV_CODE, *itertools.chain(*targets.values())],
         "SK_COMPILER": [str(compiler.path)],
         "SK_SYCL_INCLUDE_DIR": [str(compiler.prefix / "include")],
         "SK_HOST_FLAGS": compiler.host_flags,
         "SK_LAST_LIBRARIES": portable,
         "SK_PLATFORM": [pins.PLATFORM if portable else ""],
-        "SK_KERNEL_FLAGS": toolchain.target_flags(targets),
+        f"SK_KERNEL_FLAGS_{SPIRV_CODE}": toolchain.target_flags({SPIRV.name: []}),
         "SK_LASTING_DIR": [str(lasting_folder(options))],
     }
-    for name, architecture in targets.items():
-        settings[f"SK_KERNEL_FLAGS_{name}"] = toolchain.target_flags({name: architecture})
+    for name in targets.keys() & ARCHITECTURES.keys():
+        for code in (*targets[name], *ARCHITECTURES[name].specialised):
+            settings[f"SK_KERNEL_FLAGS_{code}"] = toolchain.target_flags({name: [code]})
     for name, values in settings.items():
         print(f"set({name} [==[{';'.join(values)}]==])")
 
@@ -66,7 +68,7 @@ def print_path(options: argparse.Namespace) -> None:
 def lasting_folder(options: argparse.Namespace) -> Path:
     """One folder for each choice of targets, build type and compiler, so none disturbs another."""
     targets = chosen_targets(options)
-    words = [architecture or vendor for vendor, architecture in targets.items()]
+    words = ["-".join(architectures) or vendor for vendor, architectures in targets.items()]
     if options.build_type not in ("", "Release"):
         words.append(options.build_type)
     words.append(hashlib.sha256(bytes(toolchain.find_compiler().path)).hexdigest()[:8])

@@ -20,22 +20,16 @@ ENVIRONMENT = ROOT / ".venv"
 VENDORS = runpy.run_path(str(ROOT / "sycl_kernels" / "_vendors.py"))["VENDORS"]
 
 
-def best_architecture(known, installed):
-    """The newest architecture whose code runs on the most of the GPUs, if it runs on any."""
-    # Code for a variant of an architecture, such as sm_90a, would run on no later GPU.
-    plain = [name for name in known.choices if known.runs_on(name, name)]
-    reach = {name: sum(known.runs_on(name, gpu) for gpu in installed) for name in plain}
-    return max(reversed(plain), key=reach.get) if any(reach.values()) else None
-
-
 def hardware():
-    """The architecture to build for, for each vendor that has a GPU here which can run our code."""
-    best = {
-        name: best_architecture(known, known.installed())
+    """The architectures to build for, of each vendor with a GPU here that can run our code."""
+    suited = {
+        name: known.suited_to(known.installed())
         for name, vendor in VENDORS.items()
         if (known := vendor.architectures)
     }
-    return {name: architecture for name, architecture in best.items() if architecture}
+    return {
+        name: ",".join(architectures) for name, architectures in suited.items() if architectures
+    }
 
 
 def main(extras):

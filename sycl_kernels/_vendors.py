@@ -4,7 +4,7 @@ The build and `scripts/prepare.py` read this before anything is built or install
 only the standard library, and the slow parts of that only where they are used.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 
@@ -12,18 +12,20 @@ class Architectures(NamedTuple):
     """The kinds of GPU that a vendor's code is compiled for."""
 
     option: str
-    """The CMake option that chooses one. The other spellings follow from it."""
+    """The CMake option that chooses them. The other spellings follow from it."""
     meaning: str
     """What the option chooses, for `--help`."""
     choices: tuple[str, ...]
     """Oldest first."""
-    default: str
+    defaults: tuple[str, ...]
     normalise: Callable[[str], str]
     """Our name for what a user wrote, or for what SYCL calls a device's version."""
     runs_on: Callable[[str, str], bool]
     """Whether code for the first architecture runs on a GPU of the second."""
     installed: Callable[[], list[str]]
     """Those of this machine's GPUs, found without SYCL."""
+    specialised: tuple[str, ...] = ()
+    """Every build has a few kernels for these, which need their instructions."""
 
     @property
     def parameter(self) -> str:
@@ -34,6 +36,16 @@ class Architectures(NamedTuple):
     def flag(self) -> str:
         """The option on a command line, such as `--cuda-arch`."""
         return "--" + self.parameter.replace("_", "-")
+
+    def best_first(self, built: Collection[str], found: str) -> list[str]:
+        """Those of `built` whose code runs on a GPU of the architecture `found`."""
+        return [n for n in reversed(self.choices) if n in built and self.runs_on(n, found)]
+
+    def suited_to(self, gpus: Iterable[str]) -> list[str]:
+        """The best choice for each of these GPUs that has one, less the specialised ones."""
+        plain = [name for name in self.choices if name not in self.specialised]
+        best = {name for gpu in gpus for name in self.best_first(plain, gpu)[:1]}
+        return [name for name in plain if name in best]
 
 
 class Kit(NamedTuple):
@@ -57,6 +69,10 @@ class Driver(NamedTuple):
     title: str
     tool: str
     """The command that shows whether it works."""
+    oldest: tuple[int, int]
+    """The first version that loads our code, as the driver reports it to SYCL."""
+    oldest_release: str
+    """What its users call that version."""
     mask: str
     """Its own variable that hides devices."""
     device_file: str
@@ -104,6 +120,10 @@ class Vendor(NamedTuple):
     """The same for any CPU, though they are at their best only on those that it `made`."""
     extras: tuple[str, ...] = ()
     """Our extras that a machine with its GPUs should have."""
+    flags: tuple[str, ...] = ()
+    """The compiler's options that let the oldest driver load the code."""
+    is_compiled_by_driver: bool = True
+    """Whether loading its code may mean compiling it."""
     architectures: Architectures | None = None
     """None where the code is portable, and the driver compiles it."""
     kit: Kit | None = None
@@ -123,10 +143,6 @@ class Vendor(NamedTuple):
     def architecture_of(self, version: str) -> str:
         """A device's architecture, from what SYCL calls its version. Empty if there are none."""
         return self.architectures.normalise(version) if self.architectures else ""
-
-    def runs_on(self, built: str, found: str) -> bool:
-        """Whether code for the architecture `built` runs on a device of the one `found`."""
-        return self.architectures is None or self.architectures.runs_on(built, found)
 
 
 def _sm_name(text: str) -> str:
@@ -166,8 +182,9 @@ def _installed_gfx(topology: str = "/sys/class/kfd/kfd/topology/nodes") -> list[
     return ["gfx{}{:x}{:x}".format(*map(int, version)) for version in versions]
 
 
-_SM = ("sm_80", "sm_86", "sm_87", "sm_89", "sm_90", "sm_90a")
-_GFX = ("gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1101", "gfx1200", "gfx1201")
+_SM = ("sm_70", "sm_75", "sm_80", "sm_86", "sm_87", "sm_89", "sm_90", "sm_90a")
+_CDNA = ("gfx908", "gfx90a", "gfx942")
+_RDNA = ("gfx1030", "gfx1100", "gfx1101", "gfx1102", "gfx1150", "gfx1151", "gfx1200", "gfx1201")
 
 _TABLE = (
     Vendor(
@@ -195,14 +212,16 @@ _TABLE = (
         gpu_libraries={"blas": "cublas"},
         peers=("cupy", "torch"),
         extras=("cublas",),
+        flags=("--cuda-feature=+ptx80",),
         architectures=Architectures(
             option="CUDA_ARCH",
-            meaning="the oldest NVIDIA GPU to run on",
+            meaning="the NVIDIA architectures, as a comma list or native",
             choices=_SM,
-            default="sm_80",
+            defaults=("sm_70", "sm_80", "sm_90"),
             normalise=_sm_name,
             runs_on=_ptx_runs_on,
             installed=_installed_sm,
+            specialised=("sm_90a",),
         ),
         kit=Kit(
             flag="--cuda-path",
@@ -213,6 +232,8 @@ _TABLE = (
         driver=Driver(
             title="NVIDIA driver",
             tool="nvidia-smi",
+            oldest=(12, 0),
+            oldest_release="525 (CUDA 12.0)",
             mask="CUDA_VISIBLE_DEVICES",
             device_file="/dev/nvidiactl",
             notices_forks=True,
@@ -231,11 +252,13 @@ _TABLE = (
         triple="amd_gpu_",
         gpu_libraries={"blas": "rocblas"},
         peers=(),
+        flags=("-mcode-object-version=5",),
+        is_compiled_by_driver=False,
         architectures=Architectures(
             option="HIP_ARCH",
-            meaning="the AMD GPU to run on",
-            choices=_GFX,
-            default="gfx90a",
+            meaning="the AMD architectures, as a comma list or native",
+            choices=_CDNA + _RDNA,
+            defaults=("gfx90a", "gfx942", "gfx1100"),
             normalise=_gfx_name,
             runs_on=str.__eq__,
             installed=_installed_gfx,
@@ -250,6 +273,8 @@ _TABLE = (
         driver=Driver(
             title="ROCm HIP runtime",
             tool="rocminfo",
+            oldest=(6, 0),
+            oldest_release="6.0",
             mask="HIP_VISIBLE_DEVICES",
             device_file="/dev/kfd",
             notices_forks=False,
@@ -263,6 +288,8 @@ VENDORS = {vendor.name: vendor for vendor in _TABLE}
 
 SPIRV = VENDORS["INTEL"]
 """The vendor whose code is portable SPIR-V. Every build has it, and it serves all CPUs."""
+SPIRV_CODE = "spirv"
+"""Stands for an architecture where that code has a folder in lib/, or a name in a report."""
 CPU_BACKEND = "opencl"
 """Any maker may have a driver for this back end, but only those of `SPIRV` run SYCL kernels."""
 
@@ -272,5 +299,5 @@ DRIVERS = {vendor.gpu_backend: vendor.driver for vendor in _TABLE if vendor.driv
 """The drivers that our adapter serves, by SYCL back end."""
 ARCHITECTURES = {vendor.name: vendor.architectures for vendor in _TABLE if vendor.architectures}
 """The architectures of each vendor that has some, by its name."""
-TARGET_CHOICES = f"{', '.join(vendor.target for vendor in _TABLE)}, a comma list, or all"
+TARGET_CHOICES = f"{', '.join(vendor.target for vendor in _TABLE)}, a comma list, all, or native"
 """What `--target` takes, for `--help`."""

@@ -4,14 +4,17 @@
 
 #include "errors.hpp"
 
-DriverLibrary::DriverLibrary(const std::vector<const char*>& names) {
-  std::string reasons;
-  for (const char* name : names) {
-    handle_ = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+DriverLibrary::DriverLibrary(const std::vector<std::string>& names) {
+  std::string absent, broken;
+  for (const std::string& name : names) {
+    handle_ = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (handle_) return;
-    reasons += (reasons.empty() ? "" : "; ") + std::string(dlerror());
+    const std::string reason = dlerror();
+    std::string& first = reason.starts_with(name + ": cannot open") ? absent : broken;
+    if (first.empty()) first = reason;
   }
-  throw Failure(std::string("no ") + vendor.api + " driver is installed (" + reasons + ")");
+  throw Failure(std::string("no ") + vendor.api + " driver is installed (" +
+                (broken.empty() ? absent : broken) + ")");
 }
 
 void* DriverLibrary::symbol(const char* name) const {

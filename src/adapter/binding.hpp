@@ -9,7 +9,7 @@
 class DriverLibrary {
  public:
   /// Opens the first of `names` that loads.
-  explicit DriverLibrary(const std::vector<const char*>& names);
+  explicit DriverLibrary(const std::vector<std::string>& names);
 
   template <class... Arguments>
   void bind(DriverCall<Arguments...>& call, const char* name) const {

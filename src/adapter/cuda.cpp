@@ -100,6 +100,7 @@ Properties read_properties(int device) {
       .max_group_size = get(kMaxThreadsPerBlock),
       .max_group_extents = {get(kMaxBlockDimX), get(kMaxBlockDimY), get(kMaxBlockDimZ)},
       .max_groups = {get(kMaxGridDimX), get(kMaxGridDimY), get(kMaxGridDimZ)},
+      .max_items = SIZE_MAX,
       .local_memory = get(kMaxSharedMemoryPerBlockOptin),
       .constant_memory = get(kTotalConstantMemory),
       .registers_per_group = get(kMaxRegistersPerBlock),

@@ -55,13 +55,19 @@ inline constexpr unsigned kAttachGlobal = 1;
 /// Set at exit and in a forked child, where a call into the driver could crash or hang.
 inline std::atomic<bool> driver_closed = false;
 
+/// For a driver that keeps each failure for whichever library asks next.
+inline void (*forget_failure)(Status) = nullptr;
+
 template <class... Arguments>
 struct DriverCall {
   Status (*function)(Arguments...) = nullptr;
 
   Status operator()(Arguments... arguments) const {
     if (driver_closed.load(std::memory_order_relaxed)) return Status::deinitialized;
-    return function(arguments...);
+    const Status status = function(arguments...);
+    if (status != Status::success && forget_failure) [[unlikely]]
+      forget_failure(status);
+    return status;
   }
 };
 
@@ -73,7 +79,8 @@ struct Properties {
   int max_group_size;
   std::array<int, 3> max_group_extents;
   std::array<int, 3> max_groups;
-  int local_memory;  // the most that a kernel can ask for
+  std::size_t max_items;  // along one axis
+  int local_memory;       // the most that a kernel can ask for
   int constant_memory;
   int registers_per_group;
   int cache_size;

@@ -1,4 +1,6 @@
 // AMD's HIP runtime, from ROCm 6 on. Names and numbers are those of hip_runtime_api.h.
+#include <link.h>
+
 #include "binding.hpp"
 #include "errors.hpp"
 
@@ -38,6 +40,7 @@ struct alignas(8) DeviceProp {
 };
 
 DriverCall<DeviceProp*, int> get_device_properties;
+DriverCall<> peek_at_last_error, get_last_error;
 DriverCall<int*> get_device;
 DriverCall<int> set_device;
 DriverCall<int, unsigned> enable_peer_access;
@@ -77,9 +80,33 @@ void bind_contexts() {
   };
 }
 
+/// Streams and memory mean nothing to another copy of the runtime, so one that PyTorch has loaded
+/// comes first, under whatever name. The last is there to be reported as too old.
+std::vector<std::string> runtimes() {
+  std::vector<std::string> names;
+  dl_iterate_phdr(
+      [](dl_phdr_info* loaded, std::size_t, void* names) {
+        const std::string path = loaded->dlpi_name;
+        if (path.substr(path.rfind('/') + 1).starts_with("libamdhip64")) {
+          static_cast<std::vector<std::string>*>(names)->push_back(path);
+        }
+        return 0;
+      },
+      &names);
+  std::vector<std::string> folders{"", "/opt/rocm/lib/"};
+  if (const char* root = std::getenv("ROCM_PATH"); root && *root) {
+    folders.insert(folders.begin(), root + std::string("/lib/"));
+  }
+  for (const std::string& folder : folders) {
+    for (const char* name : {"libamdhip64.so.7", "libamdhip64.so.6"})
+      names.push_back(folder + name);
+  }
+  for (const std::string& folder : folders) names.push_back(folder + "libamdhip64.so.5");
+  return names;
+}
+
 void bind_driver() {
-  const DriverLibrary library({"libamdhip64.so.7", "libamdhip64.so.6",
-                               "/opt/rocm/lib/libamdhip64.so.7", "/opt/rocm/lib/libamdhip64.so.6"});
+  const DriverLibrary library(runtimes());
   library.bind(driver.init, "hipInit");
   library.bind(driver.version, "hipDriverGetVersion");
   library.bind(driver.error_name, "hipDrvGetErrorName");
@@ -127,7 +154,13 @@ void bind_driver() {
   library.bind(enable_peer_access, "hipDeviceEnablePeerAccess");
   library.bind(disable_peer_access, "hipDeviceDisablePeerAccess");
   library.bind(memcpy_async, "hipMemcpyAsync");
+  library.bind(peek_at_last_error, "hipPeekAtLastError");
+  library.bind(get_last_error, "hipGetLastError");
 
+  // PyTorch would take a failure that we have dealt with for one of its own.
+  forget_failure = [](Status status) {
+    if (peek_at_last_error.function() == status) get_last_error.function();
+  };
   bind_contexts();
   driver.copy.function = [](void* to, const void* from, std::size_t bytes, NativeStream stream) {
     return memcpy_async(to, from, bytes, kMemcpyDefault, stream);
@@ -147,6 +180,7 @@ Properties read_properties(int device) {
       .max_group_size = get(kMaxThreadsPerBlock),
       .max_group_extents = {get(kMaxBlockDimX), get(kMaxBlockDimY), get(kMaxBlockDimZ)},
       .max_groups = {get(kMaxGridDimX), get(kMaxGridDimY), get(kMaxGridDimZ)},
+      .max_items = UINT32_MAX,
       .local_memory = get(kMaxSharedMemoryPerBlock),
       .constant_memory = get(kTotalConstantMemory),
       .registers_per_group = get(kMaxRegistersPerBlock),

@@ -60,6 +60,10 @@ Extents count_groups(const Extents& range, const Extents& group, const Function&
       throw refuse("axis " + std::to_string(axis) + " of a group is limited to " +
                    std::to_string(device.max_group_extents[axis]));
     }
+    if (range[axis] > device.max_items) {
+      throw refuse("axis " + std::to_string(axis) + " is limited to " +
+                   std::to_string(device.max_items) + " work-items");
+    }
     groups[axis] = range[axis] / group[axis];
     if (groups[axis] > size_t(device.max_groups[axis])) {
       throw refuse("axis " + std::to_string(axis) + " is limited to " +

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "platform.hpp"
+
 namespace {
 
 /// A byte array starts with its length, in 64 bits.
@@ -54,7 +56,7 @@ void Program::build(std::span<Device* const> devices) {
       image.module = module;
     } catch (Failure& failure) {
       // SYCL reports a failed build by its log alone.
-      build_log = failure.what();
+      build_log = failure.what() + (". The driver is " + platform().driver_version());
       failure.result = UR_RESULT_ERROR_PROGRAM_BUILD_FAILURE;
       throw;
     }

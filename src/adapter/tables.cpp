@@ -1,4 +1,6 @@
 // The library's exports: the loader asks for our entry points one group at a time.
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cstdio>
 
@@ -74,6 +76,13 @@ UR_GROUP(Device, urDeviceGet, urLoaderConfigCreate)
 extern "C" [[gnu::visibility("default")]] const char* sk_adapter_problem() {
   platform().devices();
   return platform().problem();
+}
+
+/// The driver's library. Empty if there is none.
+extern "C" [[gnu::visibility("default")]] const char* sk_adapter_driver_file() {
+  platform().devices();
+  Dl_info found;
+  return dladdr(reinterpret_cast<void*>(driver.init.function), &found) ? found.dli_fname : "";
 }
 
 /// Whether the driver has been started through this adapter, and so would not survive a fork.

@@ -1,6 +1,7 @@
 // Engine, Event and Stamp.
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include "bindings/bindings.hpp"
 
@@ -16,9 +17,10 @@ void bind_devices(nb::module_& module) {
   });
 
   nb::class_<Device>(module, "Engine", nb::never_destruct())
-      .def(nb::new_([](nb::capsule queue, std::string id, nb::handle owner) {
+      .def(nb::new_([](nb::capsule queue, std::string id, std::vector<std::string> code,
+                       nb::handle owner) {
         Device& device =
-            Device::open(*static_cast<const sycl::queue*>(queue.data("SyclQueueRef")), id);
+            Device::open(*static_cast<const sycl::queue*>(queue.data("SyclQueueRef")), id, code);
         device.owner = owner.inc_ref().ptr();
         return nb::cast(device, nb::rv_policy::reference);
       }))

@@ -3,6 +3,7 @@
 #include <nanobind/stl/string.h>
 
 #include <cstring>
+#include <map>
 #include <sycl_kernels/detail/module_abi.hpp>
 #include <vector>
 
@@ -28,10 +29,10 @@ bool converts_safely(DType from, DType to) {
 
 class Exported {
  public:
-  /// `admit(device)` raises if the module has no code for that device. `current()` gives the
-  /// engine for a call with no array.
-  Exported(const abi::Function& entry, nb::object admit, nb::object current)
-      : entry_(entry), admit_(admit), current_(current) {}
+  /// `version_for(name, device)` gives this function in the library that has the device's code, or
+  /// raises. `current()` gives the engine for a call with no array.
+  Exported(const abi::Function& entry, nb::object version_for, nb::object current)
+      : entry_(entry), version_for_(version_for), current_(current) {}
 
   /// For the bindings of `fuse`, which call the entry themselves.
   std::uintptr_t address() const { return reinterpret_cast<std::uintptr_t>(&entry_); }
@@ -72,8 +73,7 @@ class Exported {
       require_same_device(*first, *array, entry_.name);
     }
     Device& device = first ? first->device() : nb::cast<Device&>(call_python(current_));
-    if (&device != admitted_) admit(device);
-    run(device, all, arguments);
+    run(entry_on(device), device, all, arguments);
     // A CUDA or HIP stream has no link, and may not be one that follows ours.
     if (writes_foreign) device.stream().wait();
   }
@@ -118,43 +118,46 @@ class Exported {
     argument.strides = array.strides.begin();
   }
 
-  void admit(Device& device) {
-    call_python(admit_, nb::handle(static_cast<PyObject*>(device.owner)));
+  const abi::Function& entry_on(Device& device) {
+    if (const auto known = entries_.find(&device); known != entries_.end()) return *known->second;
+    const nb::handle owner(static_cast<PyObject*>(device.owner));
+    const nb::object version = call_python(version_for_, nb::str(entry_.name), owner);
     for (int i = 0; i < entry_.parameter_count; ++i) {
       const abi::Parameter& parameter = entry_.parameters[i];
       if (parameter.role != abi::Role::scalar) device.require(parameter.dtype, entry_.name);
     }
-    admitted_ = &device;
+    return *(entries_[&device] = &nb::cast<const Exported&>(version).entry_);
   }
 
-  void run(Device& device, Uses uses, const abi::Argument* arguments) const {
+  static void run(const abi::Function& entry, Device& device, Uses uses,
+                  const abi::Argument* arguments) {
     // The function may wait, and its first call compiles the kernel for the device.
     const auto enqueue = [&](sycl::queue& queue) {
-      blocking([&] { entry_.call(queue, device.info(), arguments); });
+      blocking([&] { entry.call(queue, device.info(), arguments); });
     };
     try {
       device.stream().submit(uses, Stream::kLongWork, enqueue);
     } catch (const std::exception&) {
       throw;
     } catch (...) {
-      throw std::runtime_error(concat(entry_.name, " threw something that is no std::exception"));
+      throw std::runtime_error(concat(entry.name, " threw something that is no std::exception"));
     }
   }
 
   const abi::Function& entry_;
-  nb::object admit_, current_;
-  const Device* admitted_ = nullptr;
+  nb::object version_for_, current_;
+  std::map<const Device*, const abi::Function*> entries_;
 };
 
 /// A module stays loaded for good: queued kernels and the SYCL runtime's caches point into it.
-nb::dict open_module(const nb::bytes& content, nb::object admit, nb::object current) {
+nb::dict open_module(const nb::bytes& content, nb::object version_for, nb::object current) {
   void* const library = open_in_memory({content.c_str(), content.size()}, "the module");
   void* const symbol = dlsym(library, "sk_module_functions");
   if (!symbol) throw DeviceError("cannot load the module: ", dlerror());
   nb::dict functions;
   const auto list = reinterpret_cast<decltype(&sk_module_functions)>(symbol);
   for (const abi::Function* entry = list(); entry; entry = entry->next) {
-    functions[entry->name] = nb::cast(Exported(*entry, admit, current));
+    functions[entry->name] = nb::cast(Exported(*entry, version_for, current));
   }
   return functions;
 }

@@ -35,14 +35,15 @@ DeviceInfo describe(const sycl::device& device) {
 
 }  // namespace
 
-Device::Device(Stream& stream)
+Device::Device(Stream& stream, std::vector<std::string> code)
     : stream_(stream),
+      code_(std::move(code)),
       pools_{{stream, Usm::device}, {stream, Usm::shared}, {stream, Usm::host}},
       staging_(stream) {}
 
-Device& Device::open(const sycl::queue& queue, std::string id) {
+Device& Device::open(const sycl::queue& queue, std::string id, std::vector<std::string> code) {
   Device* const device =
-      new Device(*new Stream(queue, std::move(id), describe(queue.get_device())));
+      new Device(*new Stream(queue, std::move(id), describe(queue.get_device())), std::move(code));
   const std::lock_guard lock(devices_mutex);
   open_devices().push_back(device);
   return *device;

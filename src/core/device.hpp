@@ -5,6 +5,7 @@
 #include <string>
 #include <sycl_kernels/device_info.hpp>
 #include <sycl_kernels/dtype.hpp>
+#include <vector>
 
 #include "core/pool.hpp"
 #include "core/staging.hpp"
@@ -15,10 +16,13 @@ namespace sk {
 class Device {
  public:
   /// Devices live until the process ends, as their streams do.
-  static Device& open(const sycl::queue& in_order_queue, std::string id);
+  static Device& open(const sycl::queue& in_order_queue, std::string id,
+                      std::vector<std::string> code);
 
   const std::string& id() const { return stream_.device_id(); }
   const DeviceInfo& info() const { return stream_.device(); }
+  /// The folders of lib/ whose kernels it runs, best first.
+  const std::vector<std::string>& code() const { return code_; }
 
   /// Where all of the device's computing is queued.
   Stream& stream() { return stream_; }
@@ -32,9 +36,10 @@ class Device {
   void* owner = nullptr;
 
  private:
-  explicit Device(Stream& stream);
+  Device(Stream& stream, std::vector<std::string> code);
 
   Stream& stream_;
+  const std::vector<std::string> code_;
   Pool pools_[3];
   Staging staging_;
 };

@@ -9,16 +9,17 @@
 #include <cstring>
 #include <memory>
 
+#include "core/device.hpp"
 #include "core/errors.hpp"
 
 namespace sk {
 namespace {
 
-std::string path_of(const std::string& library) {
+std::string own_folder() {
   Dl_info self;
-  dladdr(reinterpret_cast<void*>(&has_library), &self);
+  dladdr(reinterpret_cast<void*>(&own_folder), &self);
   const std::string path = self.dli_fname;
-  return path.substr(0, path.rfind('/') + 1) + "libsk_" + library + ".so";
+  return path.substr(0, path.rfind('/') + 1);
 }
 
 /// dlopen takes a path that it has seen before for the same library, and descriptors are reused.
@@ -32,12 +33,24 @@ std::string unseen_path(int descriptor) {
 
 }  // namespace
 
-bool has_library(const std::string& library) { return access(path_of(library).c_str(), F_OK) == 0; }
+std::string library_path(const std::string& library) {
+  return concat(own_folder(), "libsk_", library, ".so");
+}
 
-void* library_symbol(const std::string& library, const char* symbol) {
-  void* const handle = dlopen(path_of(library).c_str(), RTLD_NOW | RTLD_LOCAL);
+std::string library_path(const std::string& library, const Device& device) {
+  std::string path;
+  for (const std::string& folder : device.code()) {
+    path = concat(own_folder(), folder, "/libsk_", library, ".so");
+    if (access(path.c_str(), F_OK) == 0) return path;
+  }
+  throw DeviceError("cannot compute on ", device.id(), ": ", path,
+                    " is missing; install sycl-kernels again");
+}
+
+void* library_symbol(const std::string& path, const char* symbol) {
+  void* const handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* const address = handle ? dlsym(handle, symbol) : nullptr;
-  if (!address) throw DeviceError("cannot load the ", library, " library: ", dlerror());
+  if (!address) throw DeviceError("cannot load a part of sycl-kernels: ", dlerror());
   return address;
 }
 

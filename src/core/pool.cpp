@@ -31,11 +31,22 @@ void ask_for_huge_pages(void* data, std::int64_t bytes) {
 
 }  // namespace
 
+Pool::Pool(Stream& stream, Usm usm) : stream_(stream), usm_(usm), largest_(stream.device().memory) {
+  // An Intel GPU has a limit far below its memory. The CPU device names one, and does not apply it.
+  if (!stream.device().is_cpu) {
+    largest_ = stream.queue().get_device().get_info<sycl::info::device::max_mem_alloc_size>();
+  }
+}
+
 Pool::Block Pool::take(std::int64_t bytes) {
   stream_.collect();
   const std::int64_t memory = stream_.device().memory;
   if (bytes <= memory) {
-    const std::int64_t capacity = size_class(bytes);
+    if (bytes > largest_) {
+      throw MemoryError("cannot allocate ", bytes, " bytes on ", stream_.device_id(),
+                        ", whose driver allows ", largest_, " in one piece; split the array");
+    }
+    const std::int64_t capacity = std::min(size_class(bytes), largest_);
     if (const Block block = reuse(capacity); block.data) return block;
     if (void* data = allocate(capacity)) return {data, capacity};
     release();

@@ -25,7 +25,7 @@ class Pool {
     std::int64_t capacity;
   };
 
-  Pool(Stream& stream, Usm usm) : stream_(stream), usm_(usm) {}
+  Pool(Stream& stream, Usm usm);
 
   /// Throws MemoryError if giving back the cache does not make room.
   Block take(std::int64_t bytes);
@@ -43,6 +43,7 @@ class Pool {
 
   Stream& stream_;
   const Usm usm_;
+  std::int64_t largest_;  // the most bytes in one block
   mutable std::mutex mutex_;
   std::multimap<std::int64_t, void*> cache_;
   PoolStats stats_;

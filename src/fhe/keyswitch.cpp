@@ -63,7 +63,7 @@ Array decompose(const Array& x, std::int64_t base_log, std::int64_t levels, bool
                        .word_stride = 1,
                        .decomposition = {int(base_log), int(levels), preround}};
   x.device().stream().submit(uses(words), 2 * digits.nbytes(), [&](sycl::queue& queue) {
-    SK_ENTRY("limbs", sk_decompose)(queue, source, digits.data);
+    SK_ENTRY(x.device(), "limbs", sk_decompose)(queue, source, digits.data);
   });
   return digits;
 }

@@ -15,7 +15,7 @@ class LimbFactor : public Factor {
  public:
   void restore(const Array& out) const override {
     device_.stream().submit(uses(out), 2 * out.nbytes(), [&](sycl::queue& queue) {
-      SK_ENTRY("limbs", sk_join_limbs)(queue, source_, right_, out.data);
+      SK_ENTRY(device_, "limbs", sk_join_limbs)(queue, source_, right_, out.data);
     });
   }
 
@@ -33,7 +33,7 @@ class LimbFactor : public Factor {
     Array memory = empty(device_, {tiles * limbs.tile_stride}, DType::int8);
     limbs.data = memory.as<std::int8_t>();
     device_.stream().submit(uses, 2 * memory.nbytes(), [&](sycl::queue& queue) {
-      SK_ENTRY("limbs", sk_split_limbs)(queue, source, limbs, target);
+      SK_ENTRY(device_, "limbs", sk_split_limbs)(queue, source, limbs, target);
     });
     return memory;
   }
@@ -57,7 +57,7 @@ class HopperFactor final : public LimbFactor {
       : LimbFactor(device, source, base_log) {
     chunks_ = round_up(chunks_, hopper::kChunkMultiple);
     left_limbs_ = hopper::left_limbs(left_limbs_);
-    right_ = hopper::tiled_limbs(source.word_size, hopper::kTileWidth / source.word_size, chunks_);
+    right_ = hopper::right_tiles(source.word_size, chunks_);
     storage = split(source, right_, uses);
   }
 
@@ -71,7 +71,7 @@ class HopperFactor final : public LimbFactor {
     const std::int64_t work = storage.nbytes() * left_limbs_ * ceil_div(target.rows, tile_rows);
     device_.stream().submit(uses, work, [&](sycl::queue& queue) {
       const int units = device_.info().compute_units;
-      SK_ENTRY("hopper", sk_hopper_multiply)(queue, units, left, right_, target);
+      SK_ENTRY(device_, "hopper", sk_hopper_multiply)(queue, units, left, right_, target);
     });
   }
 };
@@ -105,7 +105,7 @@ class LibraryFactor final : public LimbFactor {
             view(storage, {columns, length}, {depth(), 1}, first), sums);
         const LimbSums part{sums.as<std::int32_t>(), limb, count, columns, width()};
         device_.stream().submit(uses, sums.nbytes(), [&](sycl::queue& queue) {
-          SK_ENTRY("limbs", sk_add_limb_sums)(queue, part, target);
+          SK_ENTRY(device_, "limbs", sk_add_limb_sums)(queue, part, target);
         });
       }
     }

@@ -18,9 +18,8 @@ bool has_avx512_vnni() {
 }  // namespace
 
 bool has_route(const Device& device, Route route) {
-  static const bool has_hopper_code = has_library("hopper");
   const DeviceInfo& info = device.info();
-  if (route == Route::hopper) return has_hopper_code && info.cuda_arch == 90;
+  if (route == Route::hopper) return device.code().front() == "sm_90a";
   if (route == Route::avx512) return info.is_cpu && has_avx512_vnni();
   if (route == Route::avx2) return info.is_cpu && __builtin_cpu_supports("avx2");
   return true;
@@ -43,8 +42,8 @@ std::unique_ptr<Factor> prepare(Device& device, Route route, const Operand& righ
                                 Uses uses) {
   if (route == Route::hopper) return prepare_for_hopper(device, right, base_log, uses);
   if (route == Route::library) return prepare_for_library(device, right, base_log, uses);
-  const auto entry = route == Route::avx512 ? SK_ENTRY("exact_avx512", sk_prepare_on_cpu)
-                                            : SK_ENTRY("exact_avx2", sk_prepare_on_cpu);
+  const auto entry = route == Route::avx512 ? SK_ENTRY(device, "exact_avx512", sk_prepare_on_cpu)
+                                            : SK_ENTRY(device, "exact_avx2", sk_prepare_on_cpu);
   return std::unique_ptr<Factor>(entry(device, right, base_log, uses));
 }
 

@@ -9,10 +9,10 @@ sk_add_backend(blas openblas)
 sk_add_backend(blas cuda SYCL ONLY NVIDIA)
 sk_add_backend(blas rocm SYCL ONLY AMD)
 
-sk_add_library(blas_generic_gpu KERNELS SOURCES generic/blas_gpu.cpp LINK sk_core)
-sk_add_library(blas_generic_cpu KERNELS ONLY INTEL SOURCES generic/blas_cpu.cpp LINK sk_core)
+sk_add_kernels(blas_generic_gpu SOURCES generic/blas_gpu.cpp LINK sk_core)
+sk_add_kernels(blas_generic_cpu CODE spirv SOURCES generic/blas_cpu.cpp LINK sk_core)
 # Its wide vectors are only ever passed inside kernels.
-target_compile_options(sk_blas_generic_cpu PRIVATE -Wno-psabi)
+set_property(SOURCE generic/blas_cpu.cpp PROPERTY COMPILE_OPTIONS -Wno-psabi)
 
 # Building needs only oneMKL's headers. Empty libraries with its sonames make the loader bind ours
 # to the real ones.

@@ -5,7 +5,7 @@
 namespace sk::blas {
 namespace {
 
-const Backend& generic(Device& device) { return libraries::generic<Backend>(device.info().is_cpu); }
+const Backend& generic(Device& device) { return libraries::generic<Backend>(device); }
 
 // OpenBLAS shares neither a batch nor the depth among cores.
 bool generic_is_faster_on_cpu(const Gemm& p) {

@@ -1,25 +1,33 @@
 #include "libraries/loader.hpp"
 
 #include "core/errors.hpp"
-#include "core/library.hpp"
 
 namespace sk::libraries {
 namespace {
 
 Policy embedders;
 
+const Table& table_of(const std::string& path) {
+  const Table& table = *reinterpret_cast<decltype(&sk_table)>(library_symbol(path, "sk_table"))();
+  if (table.version != kTableVersion) {
+    throw DeviceError("", path, " has a table of version ", table.version,
+                      ", but this build needs ", kTableVersion, "; install sycl-kernels again");
+  }
+  return table;
+}
+
 }  // namespace
 
 const Table& load(const std::string& domain, const std::string& folder,
                   const std::string& library) {
-  const std::string name = domain + "_" + folder;
-  const Table& table = *reinterpret_cast<decltype(&sk_table)>(library_symbol(name, "sk_table"))();
-  if (table.version != kTableVersion) {
-    throw DeviceError("the ", name, " back end has a table of version ", table.version,
-                      ", but this build needs ", kTableVersion, "; install sycl-kernels again");
-  }
+  const Table& table = table_of(library_path(domain + "_" + folder));
   table.open(library.c_str());
   return table;
+}
+
+const Table& load_generic(const std::string& domain, const Device& device) {
+  const char* const kind = device.info().is_cpu ? "_generic_cpu" : "_generic_gpu";
+  return table_of(library_path(domain + kind, device));
 }
 
 void set_policy(Policy policy) { embedders = policy; }

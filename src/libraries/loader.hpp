@@ -3,12 +3,17 @@
 
 #include <string>
 
+#include "core/device.hpp"
+#include "core/library.hpp"
 #include "libraries/table.hpp"
 
 namespace sk::libraries {
 
 /// Loads libsk_<domain>_<folder>.so and binds it to the vendor's `library`. Throws DeviceError.
 const Table& load(const std::string& domain, const std::string& folder, const std::string& library);
+
+/// The table of our own kernels for a domain, in the device's code.
+const Table& load_generic(const std::string& domain, const Device& device);
 
 /// Both give a table that is attached to the device.
 struct Policy {
@@ -29,15 +34,12 @@ const Backend& preferred(Device& device) {
   return static_cast<const Backend&>(policy().preferred(Backend::kDomain, device));
 }
 
-/// Our own kernels for the domain.
+/// The same as `load_generic`, but quick.
 template <class Backend>
-const Backend& generic(bool for_cpu) {
-  if (for_cpu) {
-    static const Table& table = load(Backend::kDomain, "generic_cpu", "");
-    return static_cast<const Backend&>(table);
-  }
-  static const Table& table = load(Backend::kDomain, "generic_gpu", "");
-  return static_cast<const Backend&>(table);
+const Backend& generic(const Device& device) {
+  static constinit PerDevice<const Table*> tables;
+  const auto load = [&] { return &load_generic(Backend::kDomain, device); };
+  return static_cast<const Backend&>(*tables.get(device, load));
 }
 
 }  // namespace sk::libraries

@@ -5,8 +5,8 @@ sk_add_library(ops
 
 # A library for each file, since a link compiles all of its library's kernels again.
 foreach(family copy index reduce scan sort)
-  sk_add_library(${family} KERNELS SOURCES ${family}/kernels.cpp)
+  sk_add_kernels(${family} SOURCES ${family}/kernels.cpp)
 endforeach()
 foreach(family arithmetic comparison transcendental)
-  sk_add_library(${family} KERNELS SOURCES elementwise/${family}.cpp)
+  sk_add_kernels(${family} SOURCES elementwise/${family}.cpp)
 endforeach()

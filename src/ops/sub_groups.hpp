@@ -44,9 +44,10 @@ SK_INLINE T from_last(sycl::sub_group group, T value) {
 }
 
 /// Counts across the whole range.
-SK_INLINE Index sub_group_index(sycl::nd_item<1> item) {
+SK_INLINE Index sub_group_index(sycl::nd_item<1> item, Index first_group) {
   const sycl::sub_group group = item.get_sub_group();
-  return item.get_group(0) * group.get_group_linear_range() + group.get_group_linear_id();
+  return group_index(item, first_group) * group.get_group_linear_range() +
+         group.get_group_linear_id();
 }
 
 }  // namespace sk

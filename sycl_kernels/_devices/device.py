@@ -16,7 +16,7 @@ from sycl_kernels import _native, _vendors
 from sycl_kernels._devices import dpctl_bridge, filters, missing, process
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._pickling import reduced, restores
-from sycl_kernels._runtime import causes, forks
+from sycl_kernels._runtime import causes, code, forks
 from sycl_kernels._runtime.problem import Problem
 
 _native.set_device_error(DeviceError)
@@ -115,13 +115,25 @@ class Device:
     @property
     def _architecture(self) -> str:
         """Such as "sm_90". Empty where the vendor's code is portable."""
-        return self._vendor.architecture_of(self._version)
+        return code.architecture_for(self._vendor, self._version)
+
+    @cached_property
+    def driver_version(self) -> str:
+        """What the driver says of itself, such as "CUDA 12.4" or "HIP 6.2"."""
+        return str(self.sycl_device.driver_version)
+
+    @cached_property
+    def code(self) -> tuple[str, ...]:
+        """The build's code that it runs, best first, such as ("sm_90a", "sm_90") or ("spirv",)."""
+        return tuple(code.folders_for(self._vendor, self._architecture)) if self.usable else ()
 
     @cached_property
     def problem(self) -> Problem | None:
         """Why this build cannot compute on the device (`.cause`) and what to do (`.fix`)."""
         platform = self.sycl_device.sycl_platform.name
-        return causes.why_unusable(self.backend, self.kind, platform, self._version)
+        return causes.why_unusable(
+            self.backend, self.kind, platform, self._version, self.driver_version
+        )
 
     @property
     def usable(self) -> bool:
@@ -168,7 +180,8 @@ class Device:
                     hint = f". This process is a fork; {forks.ADVICE}" if forks.is_fork() else ""
                     message = f"cannot open {self.id} ({self.name}): {error}{hint}"
                     raise DeviceError(message) from error
-                self._opened = queue, _native.Engine(dpctl_bridge.capsule_of(queue), self.id, self)
+                capsule = dpctl_bridge.capsule_of(queue)
+                self._opened = queue, _native.Engine(capsule, self.id, self.code, self)
             return self._opened
 
     def partition(self, count: int) -> tuple[Device, ...]:

@@ -4,7 +4,7 @@ import collections
 import contextlib
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -20,6 +20,7 @@ from sycl_kernels._fusion.tracing import Trace, Unfusable
 from sycl_kernels._modules.building import Build, choose_targets
 from sycl_kernels._modules.module import Module, why_not
 from sycl_kernels._pickling import reduced
+from sycl_kernels.toolchain import Names
 
 MOST_COMPILATIONS = 4
 """For one function and one combination of types, however often its surroundings change."""
@@ -101,10 +102,10 @@ class Fused(Wrapper):
     def build(
         self,
         dtypes: DTypeLike | Sequence[DTypeLike | bool],
-        backends: str | Iterable[str] | None = None,
+        backends: Names | None = None,
         *,
-        cuda_arch: str | None = None,
-        hip_arch: str | None = None,
+        cuda_arch: Names | None = None,
+        hip_arch: Names | None = None,
     ) -> Module:
         """Compiles the kernel now, downloading the compiler if need be.
 
@@ -114,8 +115,8 @@ class Fused(Wrapper):
             dtypes: An entry for each parameter, or one dtype for all of them. `int`, `float` and
                 `complex` stand for Python numbers; None, True and False stand for themselves.
             backends: The vendors to build for, as in `compile`.
-            cuda_arch: The oldest NVIDIA GPU to run on, as in `compile`.
-            hip_arch: The AMD GPU to run on, as in `compile`.
+            cuda_arch: The NVIDIA architectures, as in `compile`.
+            hip_arch: The AMD architectures, as in `compile`.
 
         Returns:
             A module that can be saved, and that has the kernel under the function's name.
@@ -231,7 +232,7 @@ class Fused(Wrapper):
         if module is None and (digest in compiled or len(compiled) < MOST_COMPILATIONS):
             compiled.add(digest)
             module = _compile(program.source, device, epoch.modules_loaded)
-        return None if module is None else kernels.bind(module, program.calling)
+        return None if module is None else kernels.bind(module, program.calling, device)
 
     def _program(
         self, epoch: _Epoch, args: Sequence[Any], real: np.dtype[Any], *, general: bool

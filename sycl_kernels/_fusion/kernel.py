@@ -1,5 +1,6 @@
 """Compiled fused kernels: calling them, and finding the saved ones."""
 
+import functools
 import hashlib
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -7,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from sycl_kernels import _native
-from sycl_kernels._devices import Device
+from sycl_kernels._devices import Device, current_device
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._fusion.formulas import compile_formula
 from sycl_kernels._fusion.program import ENTRY, ArrayOf, Program, signature_of
 from sycl_kernels._modules.image import Image
-from sycl_kernels._modules.module import Module, why_not
+from sycl_kernels._modules.module import Module, function_for, why_not
 from sycl_kernels._native import Array, Reduction
 
 FORMAT = 1
@@ -63,22 +64,20 @@ def module_of(image: Image) -> Module:
         )
     module = Module(image)
     known = loaded.setdefault(label["digest"], [])
-    if all(other.image.library != module.image.library for other in known):
+    if all(other.image.libraries != module.image.libraries for other in known):
         known.append(module)
     vars(module).setdefault(label["name"], _by_itself(module, label["name"], label["calling"]))
     return module
 
 
 def _by_itself(module: Module, name: str, calling: Mapping[str, Any]) -> Callable[..., Any]:
-    kernel = bind(module, calling)
+    kernel_for = functools.cache(functools.partial(bind, module, calling))
 
     def call(*args: Any) -> Any:
         args = adopted(args, name)
         if (given := signature_of(described(args))) != calling["signature"]:
             raise TypeError(f"{name} was built for {calling['signature']}, not {given}")
-        if (device := device_of(args)) and (reason := why_not(module.image.targets, device)):
-            raise DeviceError(reason)
-        if (result := kernel(args)) is None:
+        if (result := kernel_for(device_of(args) or current_device())(args)) is None:
             raise ValueError(f"{name}: these arguments need the Python function, so call that")
         return result
 
@@ -104,9 +103,9 @@ def device_of(args: tuple[Any, ...]) -> Device | None:
     return next((arg.device for arg in args if isinstance(arg, Array)), None)
 
 
-def bind(module: Module, calling: Mapping[str, Any]) -> Kernel:
+def bind(module: Module, calling: Mapping[str, Any], device: Device) -> Kernel:
     native = _native.fusion.Kernel(
-        module[ENTRY].address,  # type: ignore[attr-defined]
+        function_for(module.image, ENTRY, device).address,
         calling["arrays"],
         calling["scalars"],
         calling["outputs"],

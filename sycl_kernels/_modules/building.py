@@ -14,8 +14,9 @@ from sycl_kernels._errors import CompileError
 from sycl_kernels._modules import cache, inputs, jobs
 from sycl_kernels._modules.image import Image, StrPath
 from sycl_kernels._modules.source import read_source
-from sycl_kernels._vendors import ARCHITECTURES
-from sycl_kernels.toolchain import Targets, pins
+from sycl_kernels._vendors import VENDORS
+from sycl_kernels.toolchain import Names, Targets, pins
+from sycl_kernels.toolchain.targets import NATIVE, split_targets
 
 _MODULE_FLAGS = ("-shared", "-fvisibility=hidden", "-Wl,-z,defs,-Bsymbolic", "-s")
 
@@ -43,39 +44,33 @@ def _definition(name: str, value: object) -> str:
 
 
 def choose_targets(
-    backends: str | Iterable[str] | None = None,
-    cuda_arch: str | None = None,
-    hip_arch: str | None = None,
+    backends: Names | None = None,
+    cuda_arch: Names | None = None,
+    hip_arch: Names | None = None,
 ) -> Targets:
     """The targets that `compile` builds for.
 
     Args:
         backends: The vendors besides Intel. By default, those of the visible devices.
-        cuda_arch: The oldest NVIDIA GPU to run on.
-        hip_arch: The AMD GPU to run on.
+        cuda_arch: The NVIDIA architectures, as in `compile`.
+        hip_arch: The AMD architectures, as in `compile`.
 
     Returns:
-        Each vendor's name, with its architecture.
+        Each vendor's name, with its architectures.
 
     Raises:
         ValueError: A back end or an architecture is unknown.
 
     Examples:
-        >>> sk.kernels.choose_targets("cuda", cuda_arch="sm_90")
-        {'INTEL': '', 'NVIDIA': 'sm_90'}
+        >>> sk.kernels.choose_targets("cuda", cuda_arch="sm_90,sm_75")
+        {'INTEL': [], 'NVIDIA': ['sm_75', 'sm_90']}
     """
-    if backends is not None:
-        return toolchain.select_targets(backends, cuda_arch, hip_arch)
-    seen: dict[str, set[str]] = {}
-    for device in devices():
-        if device.usable:
-            seen.setdefault(device._vendor.name, set()).add(device._architecture)
-    # Code for the GPU's own architecture spares the driver a compilation.
-    defaults = dict(_runtime.build_info()["architectures"])
-    for name, known in ARCHITECTURES.items():
-        if len(found := seen.get(name, set())) == 1 and found <= set(known.choices):
-            (defaults[name],) = found
-    return toolchain.select_targets(seen, cuda_arch, hip_arch, defaults=defaults)
+    backends = NATIVE if backends is None else backends
+    return toolchain.select_targets(backends, cuda_arch, hip_arch, find_gpus=_visible_gpus)
+
+
+def _visible_gpus(vendor: str) -> list[str]:
+    return [d._architecture for d in devices() if d.usable and d._vendor.name == vendor]
 
 
 class Build:
@@ -102,27 +97,33 @@ class Build:
     def _compile(self) -> Image:
         try:
             compiler = toolchain.find_compiler()
-            flags = [*compiler.host_flags, *toolchain.target_flags(self.targets)]
+            target_flags = list(map(toolchain.target_flags, split_targets(self.targets)))
         except toolchain.ToolchainError as error:
             raise CompileError(f"cannot compile: {error}") from error
         with jobs.Job() as job:
-            source, library, included = (job.folder / name for name in ("m.cpp", "m.so", "list"))
+            source = job.folder / "m.cpp"
             source.write_text(self._source.text, encoding="utf-8", errors="surrogateescape")
-            flags += [
-                f"-DSK_MODULE_ID=0x{os.urandom(7).hex()}",
-                "-include",
-                "sycl_kernels/kernel.hpp",
+            outputs = [job.folder / f"m{index}.so" for index in range(len(target_flags))]
+            commands = [
+                self._command(compiler, flags, source, output)
+                for flags, output in zip(target_flags, outputs, strict=True)
             ]
-            status, output = job.run(
-                [str(compiler.path), *flags, str(source), *self._options, "-o", str(library)],
-                # Unlike -MD, this also lists the headers that only a device's pass includes.
-                {"CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": str(included)},
-            )
-            _report(status, output)
-            image = Image(library.read_bytes(), self.targets)
-            found = inputs.find(compiler, source, self._options, included)
+            _report(job.run(commands))
+            image = Image(tuple(output.read_bytes() for output in outputs), self.targets)
+            found = inputs.find(compiler, source, self._options, job.folder.glob("*.headers"))
             cache.store(self._key, image, found.paths, found.of_compiler, source.stat().st_ctime)
         return image
+
+    def _command(
+        self, compiler: toolchain.Compiler, target_flags: list[str], source: Path, output: Path
+    ) -> jobs.Command:
+        words = [str(compiler.path), *compiler.host_flags, *target_flags]
+        # Each library has an id of its own, and with that its own names for the kernels.
+        words += [f"-DSK_MODULE_ID=0x{os.urandom(7).hex()}", "-include", "sycl_kernels/kernel.hpp"]
+        words += [str(source), *self._options, "-o", str(output)]
+        # Unlike -MD, this also lists the headers that only a device's pass includes.
+        listing = {"CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": f"{output}.headers"}
+        return jobs.Command(words, listing)
 
 
 def include_folder() -> Path:
@@ -137,13 +138,18 @@ def _key(*request: object) -> str:
     compiler = program and (program, os.stat(program).st_mtime_ns)
     packages = [component.packages for component in (pins.COMPILER, *pins.KITS.values())]
     settings = [os.environ.get(name) for name in (*inputs.SETTINGS, *toolchain.SETTINGS)]
-    parts = (request, compiler, packages, toolchain.HOST_FLAGS, toolchain.DEVICE_FLAGS, settings)
+    flags = [toolchain.HOST_FLAGS, toolchain.DEVICE_FLAGS, *(v.flags for v in VENDORS.values())]
+    parts = (request, compiler, packages, flags, settings)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
-def _report(status: int, output: str) -> None:
-    messages = "".join(toolchain.without_noise(output.splitlines(keepends=True))).strip()
-    if status != 0:
-        raise CompileError(f"the kernel does not compile:\n{messages}")
-    if messages:
+def _report(results: Iterable[tuple[int, str]]) -> None:
+    """The libraries share their source, so the same messages are given once."""
+    said = []
+    for status, output in results:
+        messages = "".join(toolchain.without_noise(output.splitlines(keepends=True))).strip()
+        if status != 0:
+            raise CompileError(f"the kernel does not compile:\n{messages}")
+        said.append(messages)
+    if messages := "\n".join(dict.fromkeys(said)).strip():
         warnings.warn(f"the compiler says:\n{messages}", stacklevel=5)

@@ -1,4 +1,4 @@
-"""A compiled module as bytes, and its file: a first line, a JSON line, the library, a checksum."""
+"""A compiled module as bytes, and its file: a first line, a JSON line, libraries, a checksum."""
 
 import hashlib
 import io
@@ -14,7 +14,7 @@ from sycl_kernels._modules.files import write_file
 from sycl_kernels._pickling import reduced, restores
 from sycl_kernels.toolchain import Targets, pins
 
-FORMAT = 1
+FORMAT = 2
 """Covers the file's layout and include/sycl_kernels/detail/module_abi.hpp."""
 
 _MAGIC = b"sycl-kernels module "
@@ -30,7 +30,8 @@ class Image(NamedTuple):
         True
     """
 
-    library: bytes
+    libraries: tuple[bytes, ...]
+    """The first has SPIR-V and each vendor's first architecture, the next their second ones."""
     targets: Targets
     metadata: Mapping[str, Any] = {}
     """Anything that JSON can hold, for the caller's own use."""
@@ -45,7 +46,7 @@ class Image(NamedTuple):
             OSError: The file cannot be written.
 
         Examples:
-            >>> sk.kernels.Image(b"", {"INTEL": ""}).save("/dev/null")
+            >>> sk.kernels.Image((b"",), {"INTEL": []}).save("/dev/null")
         """
         write_file(path, _encode(self))
 
@@ -65,9 +66,9 @@ class Image(NamedTuple):
         Examples:
             >>> import tempfile
             >>> with tempfile.NamedTemporaryFile() as file:
-            ...     sk.kernels.Image(b"", {"INTEL": ""}).save(file.name)
+            ...     sk.kernels.Image((b"",), {"INTEL": []}).save(file.name)
             ...     sk.kernels.Image.read(file.name).targets
-            {'INTEL': ''}
+            {'INTEL': []}
         """
         with open(path, "rb") as file:
             return _decode(file, os.fspath(path))
@@ -81,10 +82,22 @@ def _restore(content: bytes) -> Image:
     return _decode(io.BytesIO(content), "the pickled module")
 
 
+def from_version_1(
+    library: bytes, targets: Mapping[str, str], metadata: Mapping[str, Any]
+) -> Image:
+    """That had one library, and so at most one architecture for each vendor."""
+    return Image((library,), {name: one.split() for name, one in targets.items()}, metadata)
+
+
 def _encode(image: Image) -> bytes:
-    header = {"runtime": pins.RELEASE, "targets": image.targets, "metadata": dict(image.metadata)}
+    header = {
+        "runtime": pins.RELEASE,
+        "targets": image.targets,
+        "sizes": list(map(len, image.libraries)),
+        "metadata": dict(image.metadata),
+    }
     lines = b"%s%d\n%s\n" % (_MAGIC, FORMAT, json.dumps(header).encode())
-    content = lines + zlib.compress(image.library)
+    content = lines + zlib.compress(b"".join(image.libraries))
     return content + hashlib.sha256(content).digest()
 
 
@@ -98,14 +111,17 @@ def _decode(file: BinaryIO, name: str) -> Image:
     if not first_line.startswith(_MAGIC):
         raise refusal("it is not a compiled module")
     version = first_line.removeprefix(_MAGIC).strip().decode(errors="replace")
-    if version != str(FORMAT):
-        raise refusal(f"its format is {version}, and this package reads {FORMAT}")
+    if version not in ("1", str(FORMAT)):
+        raise refusal(f"its format is {version}, and this package reads up to {FORMAT}")
     rest = file.read()
     body, checksum = rest[:-_CHECKSUM_SIZE], rest[-_CHECKSUM_SIZE:]
     if hashlib.sha256(first_line + body).digest() != checksum:
         raise refusal("it is damaged or incomplete")
-    line, _, library = body.partition(b"\n")
+    line, _, packed = body.partition(b"\n")
     header = json.loads(line)
     if header["runtime"] != pins.RELEASE:
         raise refusal(f"it is for SYCL runtime {header['runtime']}, and ours is {pins.RELEASE}")
-    return Image(zlib.decompress(library), header["targets"], header["metadata"])
+    joined = io.BytesIO(zlib.decompress(packed))
+    if version == "1":
+        return from_version_1(joined.read(), header["targets"], header["metadata"])
+    return Image(tuple(map(joined.read, header["sizes"])), header["targets"], header["metadata"])

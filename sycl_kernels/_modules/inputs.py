@@ -33,8 +33,10 @@ class Inputs(NamedTuple):
     """Its configuration files, and those of its own that they name."""
 
 
-def find(compiler: Compiler, source: Path, options: Sequence[str], listing: Path) -> Inputs:
-    """`listing` is the compiler's list of the headers that it included."""
+def find(
+    compiler: Compiler, source: Path, options: Sequence[str], listings: Iterable[Path]
+) -> Inputs:
+    """`listings` are the compiler's lists of the headers that it included."""
     configurations = {str(path) for path in compiler.path.parent.glob("*.cfg")}
     words = list(_words(_with_surroundings(options), set()))
     named = {path for word in words for path in _paths_in(word)}
@@ -52,7 +54,7 @@ def find(compiler: Compiler, source: Path, options: Sequence[str], listing: Path
     ignored = (*compiler.own_folders, str(source.parent))
     folders = {path for path in named if os.path.isdir(path)} | {"/usr/local/include"}
 
-    headers = _headers(listing)
+    headers = {header for listing in listings for header in _headers(listing)}
     users = {header for header in headers if not header.startswith(ignored)}
     paths = named | users
     sought = {path for path in named if not os.path.isabs(path)} | set(_libraries(words))

@@ -9,18 +9,26 @@ import subprocess
 import tempfile
 import threading
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 _changed = threading.Condition()
 _jobs: set["Job"] = set()
 _is_exiting = False
 
 
+class Command(NamedTuple):
+    words: list[str]
+    settings: dict[str, str]
+    """Added to the environment."""
+
+
 class Job:
     """A temporary folder to compile in. At Python's exit, a daemon thread ends here in silence."""
 
     folder: Path
-    _process: subprocess.Popen[bytes] | None = None
+
+    def __init__(self) -> None:
+        self._processes: list[subprocess.Popen[bytes]] = []
 
     def __enter__(self) -> Self:
         with _changed:
@@ -35,32 +43,39 @@ class Job:
             _jobs.discard(self)
             _changed.notify_all()
 
-    def run(self, command: list[str], settings: dict[str, str]) -> tuple[int, str]:
-        """The exit status, and what the command printed."""
-        with _changed:
+    def run(self, commands: list[Command]) -> list[tuple[int, str]]:
+        """Runs them side by side. Gives each one's exit status, and what it printed."""
+        logs = [self.folder / f"{index}.log" for index in range(len(commands))]
+        try:
+            for command, log in zip(commands, logs, strict=True):
+                self._start(command, log)
+            statuses = [process.wait() for process in self._processes]
+        finally:
+            self.kill()
+            for process in self._processes:
+                process.wait()
+        _end_if_exiting()
+        return list(zip(statuses, (log.read_text(errors="replace") for log in logs), strict=True))
+
+    def _start(self, command: Command, log: Path) -> None:
+        with _changed, log.open("wb") as output:
             _end_if_exiting()
             # In a session of its own, so that all its passes can be stopped together.
-            self._process = process = subprocess.Popen(
-                command,
-                env={**os.environ, **settings, "TMPDIR": str(self.folder)},
+            process = subprocess.Popen(
+                command.words,
+                env={**os.environ, **command.settings, "TMPDIR": str(self.folder)},
                 stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
+                stdout=output,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
-        with process:
-            try:
-                output = process.communicate()[0]
-            except BaseException:
-                self.kill()
-                raise
-        _end_if_exiting()
-        return process.returncode, output.decode(errors="replace")
+            self._processes.append(process)
 
     def kill(self) -> None:
-        if self._process and self._process.returncode is None:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+        for process in self._processes:
+            if process.returncode is None:
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
 
 
 def _end_if_exiting() -> None:

@@ -3,7 +3,7 @@
 import functools
 import threading
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sycl_kernels import _native
 from sycl_kernels._devices import Device, current_device, devices
@@ -13,8 +13,11 @@ from sycl_kernels._pickling import reduced
 from sycl_kernels.toolchain import Targets
 from sycl_kernels.toolchain.targets import describe_targets
 
+if TYPE_CHECKING:
+    from sycl_kernels._native.modules import Function
+
 _lock = threading.Lock()
-_loaded: dict[bytes, Mapping[str, Callable[..., None]]] = {}
+_loaded: dict[bytes, Mapping[str, "Function"]] = {}
 
 
 class Module:
@@ -34,7 +37,7 @@ class Module:
 
     def __init__(self, image: Image) -> None:
         self._image = image
-        self._functions = _open(image)
+        self._functions = _open(image, 0)
         # Plain attributes are the quickest to reach.
         vars(self).update({k: v for k, v in self._functions.items() if not hasattr(self, k)})
 
@@ -78,29 +81,48 @@ class Module:
 
 def why_not(targets: Targets, device: Device) -> str | None:
     """Why code for `targets` cannot run on `device`, if it cannot."""
-    vendor, architecture = device._vendor, device._architecture
-    if vendor.name in targets and vendor.runs_on(targets[vendor.name], architecture):
+    if _library_index(targets, device) is not None:
         return None
-    option = f" {vendor.architectures.flag}={architecture}" if vendor.architectures else ""
+    vendor, architecture = device._vendor, device._architecture
+    command = f"--target={vendor.target}"
+    if known := vendor.architectures:
+        wanted = targets.get(vendor.name, []) + known.suited_to([architecture])
+        command += f" {known.flag}={','.join(wanted)}"
     return (
         f"the module has code for {describe_targets(targets)}, and {device.id} needs "
-        f"{vendor.name} {architecture}; build it with --target={vendor.target}{option}"
+        f"{vendor.name} {architecture}; build it with {command}"
     )
 
 
-def _admit(targets: Targets, device: Device) -> None:
-    if reason := why_not(targets, device):
-        raise DeviceError(reason)
+def function_for(image: Image, name: str, device: Device) -> "Function":
+    """From the library with the best code for the device, which is loaded if need be."""
+    index = _library_index(image.targets, device)
+    if index is None:
+        raise DeviceError(why_not(image.targets, device))
+    first, own = _open(image, 0)[name], _open(image, index).get(name)
+    # Arguments are checked against the first library's signatures.
+    if own is None or repr(own) != repr(first):
+        raise DeviceError(f"{first} has another signature in the module's code for {device.id}")
+    return own
+
+
+def _library_index(targets: Targets, device: Device) -> int | None:
+    if (built := targets.get(device._vendor.name)) is None:
+        return None
+    if (known := device._vendor.architectures) is None:
+        return 0
+    return next(map(built.index, known.best_first(built, device._architecture)), None)
 
 
 def _current_engine() -> _native.Engine:
     return current_device().engine
 
 
-def _open(image: Image) -> Mapping[str, Callable[..., None]]:
+def _open(image: Image, index: int) -> Mapping[str, "Function"]:
     devices()  # This settles dpnp's default device, which loading GPU code would otherwise change.
+    library = image.libraries[index]
     with _lock:
-        if image.library not in _loaded:
-            admit = functools.partial(_admit, image.targets)
-            _loaded[image.library] = _native.modules.open(image.library, admit, _current_engine)
-        return _loaded[image.library]
+        if library not in _loaded:
+            version_for = functools.partial(function_for, image)
+            _loaded[library] = _native.modules.open(library, version_for, _current_engine)
+        return _loaded[library]

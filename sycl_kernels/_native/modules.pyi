@@ -11,5 +11,5 @@ class Function:
     def address(self) -> int: ...
 
 def open(
-    content: bytes, admit: Callable[[Device], None], current: Callable[[], Engine], /
+    content: bytes, version_for: Callable[[str, Device], Function], current: Callable[[], Engine], /
 ) -> dict[str, Function]: ...

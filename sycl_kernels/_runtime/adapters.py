@@ -14,9 +14,18 @@ def ours(backend: str) -> str | None:
 
 def complaint(backend: str) -> str:
     """Why our adapter finds no GPU, if it is in use and finds none. Asking starts the driver."""
+    return _answer(backend, "sk_adapter_problem")
+
+
+def driver_file(backend: str) -> str:
+    """The driver's library, if our adapter is in use and has found it. Asking starts the driver."""
+    return _answer(backend, "sk_adapter_driver_file")
+
+
+def _answer(backend: str, question: str) -> str:
     if (adapter := ours(backend)) is None:
         return ""
-    ask = _library(adapter).sk_adapter_problem
+    ask = _library(adapter)[question]
     ask.restype = ctypes.c_char_p
     return os.fsdecode(ask())
 

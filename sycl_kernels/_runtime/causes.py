@@ -1,9 +1,10 @@
 """The causes of a missing or unusable device, each with what fixes it."""
 
 import os
+import re
 import sys
 
-from sycl_kernels._runtime import adapters, files, forks, selector
+from sycl_kernels._runtime import adapters, code, files, forks, selector
 from sycl_kernels._runtime.problem import Problem
 from sycl_kernels._vendors import BACKENDS, CPU_BACKEND, DRIVERS, SPIRV, VENDORS, Vendor
 
@@ -15,7 +16,9 @@ LISTED_TOO_EARLY = Problem(
 started_before_import = adapters.sycl_has_started()
 
 
-def why_unusable(backend: str, kind: str, platform: str, version: str) -> Problem | None:
+def why_unusable(
+    backend: str, kind: str, platform: str, version: str, driver_version: str
+) -> Problem | None:
     """Judges a visible device from its properties, which costs no context and no compilation.
 
     `version` is SYCL's `info::device::version`, which for CUDA and HIP is the architecture.
@@ -29,9 +32,18 @@ def why_unusable(backend: str, kind: str, platform: str, version: str) -> Proble
         )
     if backend not in DRIVERS:
         return None
-    vendor = BACKENDS[backend]
-    architecture = vendor.architecture_of(version)
-    return not_built(backend) or _inherited(backend) or _wrong_architecture(vendor, architecture)
+    return (
+        not_built(backend)
+        or _inherited(backend)
+        or _old_driver(backend, driver_version)
+        or code.limit_problem()
+        or _wrong_architecture(BACKENDS[backend], version)
+    )
+
+
+def release_of(driver_version: str) -> tuple[int, ...]:
+    """(12, 4) for "CUDA 12.4"."""
+    return tuple(map(int, re.findall(r"\d+", driver_version)))
 
 
 def why_missing(backend: str, kind: str) -> Problem:
@@ -85,7 +97,9 @@ def driver_problem(backend: str) -> Problem | None:
     driver = DRIVERS[backend]
     package, tool, mask = driver.title, driver.tool, driver.mask
     if "driver is installed" in cause:
-        fix = f"install the {package} (in a container, pass the GPU in), so that `{tool}` works"
+        fix = f"{_install(backend)} (in a container, pass the GPU in), so that `{tool}` works"
+    elif "too old" in cause:
+        fix = _install(backend)
     elif "forked" in cause:
         fix = f"{forks.ADVICE}. If this process is no fork, see what `{tool}` says"
     elif mask in os.environ:
@@ -102,15 +116,28 @@ def _inherited(backend: str) -> Problem | None:
     return Problem(cause, forks.ADVICE)
 
 
-def _wrong_architecture(vendor: Vendor, found: str) -> Problem | None:
-    if (known := vendor.architectures) is None:
+def _install(backend: str) -> str:
+    return f"install the {DRIVERS[backend].title} {DRIVERS[backend].oldest_release} or later"
+
+
+def _old_driver(backend: str, driver_version: str) -> Problem | None:
+    if release_of(driver_version) >= DRIVERS[backend].oldest:
+        return None
+    return Problem(f"its driver, for {driver_version}, is too old for our code", _install(backend))
+
+
+def _wrong_architecture(vendor: Vendor, version: str) -> Problem | None:
+    found = code.architecture_for(vendor, version)
+    if (known := vendor.architectures) is None or code.folders_for(vendor, found):
         return None
     built = files.build_info()["architectures"][vendor.name]
-    if known.runs_on(built, found):
-        return None
-    cause = f"its architecture is {found}, and this build's code is for {built}"
-    if found in known.choices:
-        return Problem(cause, f"{_rebuild_command(vendor)} -C cmake.define.{known.option}={found}")
+    has = f"this build's code is for {', '.join(built)}"
+    if found != vendor.architecture_of(version):
+        return Problem(f"{code.LIMIT} holds it to {found}, and {has}", f"unset {code.LIMIT}")
+    cause = f"its architecture is {found}, and {has}"
+    if missing := known.suited_to([found]):
+        option = f"-C cmake.define.{known.option}={','.join(built + missing)}"
+        return Problem(cause, f"{_rebuild_command(vendor)} {option}")
     return Problem(cause, f"choose another device; builds are for {', '.join(known.choices)}")
 
 

@@ -40,8 +40,8 @@ def build_info() -> dict[str, Any]:
 
     Returns:
         A new dictionary. "backends" lists the vendors that the build has code for, and
-        "architectures" gives each one's GPU architecture. "version" is the package's, "compiler"
-        names the compiler, and "platform" is the manylinux tag that the binaries fit, if any.
+        "architectures" has a list for each one that needs them. "version" is the package's,
+        "compiler" names the compiler, and "platform" is the manylinux tag that it fits, if any.
 
     Raises:
         FileNotFoundError: In a source tree that has not been built.

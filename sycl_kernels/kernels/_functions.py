@@ -13,6 +13,7 @@ from sycl_kernels._modules.building import Build, choose_targets, compiler_optio
 from sycl_kernels._modules.image import Image, StrPath
 from sycl_kernels._modules.module import Module, why_not
 from sycl_kernels._pickling import restores
+from sycl_kernels.toolchain import Names
 
 restores("kernels.Module")(module_of)
 
@@ -20,9 +21,9 @@ restores("kernels.Module")(module_of)
 def compile(
     source: StrPath,
     *,
-    backends: str | Iterable[str] | None = None,
-    cuda_arch: str | None = None,
-    hip_arch: str | None = None,
+    backends: Names | None = None,
+    cuda_arch: Names | None = None,
+    hip_arch: Names | None = None,
     defines: Mapping[str, object] | Iterable[str] = (),
     include_dirs: StrPath | Iterable[StrPath] = (),
     flags: str | Iterable[str] = (),
@@ -34,8 +35,9 @@ def compile(
         source: The text, or the path of a file.
         backends: The vendors to build for besides Intel, such as "cuda,hip". By default, those of
             the visible devices.
-        cuda_arch: The oldest NVIDIA GPU to run on, such as "sm_80".
-        hip_arch: The AMD GPU to run on, such as "gfx90a".
+        cuda_arch: The NVIDIA architectures, such as "sm_75,sm_90" or a list. "native" means those
+            of the visible GPUs. It is the default, but with `backends` the package's defaults are.
+        hip_arch: The same for AMD, such as "gfx942,gfx1100".
         defines: Macros, as a mapping or as "NAME=VALUE".
         include_dirs: Folders of headers.
         flags: More options for `icpx`.

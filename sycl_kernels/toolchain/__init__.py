@@ -13,13 +13,14 @@ from .compiler import (
     without_noise,
 )
 from .provision import ToolchainError, cache_folder, make_cache_folder
-from .targets import Targets, select_targets
+from .targets import Names, Targets, select_targets
 
 __all__ = [
     "DEVICE_FLAGS",
     "HOST_FLAGS",
     "SETTINGS",
     "Compiler",
+    "Names",
     "Targets",
     "ToolchainError",
     "cache_folder",

@@ -13,7 +13,7 @@ from sycl_kernels._vendors import VENDORS, Kit
 
 from . import pins
 from .provision import ToolchainError, cache_folder, provision
-from .targets import Targets
+from .targets import Targets, split_targets
 
 # icpx defaults to fast-math, and even its precise model fuses a * b + c.
 _EXACT_FLAGS = ("-fp-model=precise", "-ffp-contract=off", "-Wno-overriding-option")
@@ -23,8 +23,6 @@ DEVICE_FLAGS = (
     "-fno-sycl-id-queries-fit-in-int",
     "-foffload-fp32-prec-div",
     "-foffload-fp32-prec-sqrt",
-    # One image a kernel, so that the first call of a kernel compiles and loads no other.
-    "-fsycl-device-code-split=per_kernel",
 )
 
 SETTINGS = ("SYCL_KERNELS_CXX", *(v.kit.setting for v in VENDORS.values() if v.kit))
@@ -79,11 +77,17 @@ def _release(program: str) -> str | None:
 
 
 def target_flags(targets: Targets, *, download: bool = True) -> list[str]:
-    """The flags that add device code for `targets` to a compile or a link."""
-    triples = ",".join(VENDORS[name].triple + arch for name, arch in targets.items())
-    kits = filter(None, (VENDORS[name].kit for name in targets))
-    folders = [f"{kit.flag}={kit_folder(kit, download=download)}" for kit in kits]
-    return [*DEVICE_FLAGS, f"-fsycl-targets={triples}", *folders]
+    """The flags that add device code to a compile or a link, for one architecture a vendor."""
+    vendors = [VENDORS[name] for name in targets]
+    triples = ",".join(vendor.triple + "".join(targets[vendor.name]) for vendor in vendors)
+    # With one image a kernel, the first call of a kernel has the driver compile no other.
+    split = "per_kernel" if any(v.is_compiled_by_driver for v in vendors) else "per_source"
+    flags = [*DEVICE_FLAGS, f"-fsycl-targets={triples}", f"-fsycl-device-code-split={split}"]
+    for vendor in vendors:
+        flags += vendor.flags
+        if kit := vendor.kit:
+            flags.append(f"{kit.flag}={kit_folder(kit, download=download)}")
+    return flags
 
 
 def portable_libraries(compiler: Compiler) -> list[str]:
@@ -106,7 +110,7 @@ def has_toolchain(targets: Targets) -> bool:
     """Whether code for `targets` can be compiled here without downloading anything."""
     try:
         find_compiler(download=False)
-        target_flags(targets, download=False)
+        target_flags(split_targets(targets)[0], download=False)
     except ToolchainError:
         return False
     return True

@@ -1,58 +1,90 @@
 """Reads the names that users give to vendors and architectures."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from sycl_kernels._vendors import ARCHITECTURES, SPIRV, VENDORS, Architectures
+from sycl_kernels._vendors import ARCHITECTURES, VENDORS, Architectures
 
-Targets = dict[str, str]
-"""Maps each chosen vendor's name to its architecture, in the order of `VENDORS`."""
+Targets = dict[str, list[str]]
+"""Maps each chosen vendor's name to its architectures, both in the order of the table."""
+
+Names = str | Iterable[str]
+"""A list, or text with commas, semicolons or spaces."""
+
+NATIVE = "native"
 
 
 def select_targets(
-    backends: str | Iterable[str],
-    cuda_arch: str | None = None,
-    hip_arch: str | None = None,
+    backends: Names,
+    cuda_arch: Names | None = None,
+    hip_arch: Names | None = None,
     *,
-    defaults: Targets | None = None,
+    find_gpus: Callable[[str], list[str]] = lambda vendor: ARCHITECTURES[vendor].installed(),
 ) -> Targets:
     """Reads a choice such as "cuda,hip" or ["NVIDIA"]. Intel is always among the result.
 
-    An architecture that is not given comes from `defaults`, or else from the table of vendors.
+    "native" stands for the GPUs whose architectures `find_gpus` gives for a vendor's name.
     """
-    chosen = {SPIRV.name}
-    text = backends if isinstance(backends, str) else ",".join(backends)
-    for word in re.findall(r"[^\s,;]+", text):
-        chosen.update(_vendors_named(word))
+
+    words = _words(backends)
+    chosen = {name for word in words - {NATIVE} for name in _vendors_named(word)}
     given = {"cuda_arch": cuda_arch, "hip_arch": hip_arch}
-    every = {
-        name: _architecture(known, given[known.parameter] or (defaults or {}).get(name))
-        for name, known in ARCHITECTURES.items()
-    }
-    return {name: every.get(name, "") for name in VENDORS if name in chosen}
+    targets: Targets = {}
+    for name, vendor in VENDORS.items():
+        if (known := vendor.architectures) is None:
+            targets[name] = []
+            continue
+        asked = _words(given[known.parameter] or ())
+        wanted = {_architecture_named(known, word) for word in asked - {NATIVE}}
+        found = known.suited_to(find_gpus(name)) if NATIVE in words | asked else []
+        if name not in chosen and not (NATIVE in words and found):
+            continue
+        if NATIVE in asked and not found:
+            raise ValueError(
+                f"{known.option}={NATIVE}, but no {vendor.title} GPU was found that we can build "
+                f"for; choose from {', '.join(known.choices)}"
+            )
+        if NATIVE in asked or not asked:
+            wanted.update(found or known.defaults)
+        targets[name] = [choice for choice in known.choices if choice in wanted]
+    return targets
+
+
+def split_targets(targets: Targets) -> list[Targets]:
+    """Those of each library in a module. The SYCL runtime cannot choose between two architectures
+    of a vendor, so the nth library has each vendor's nth, and the first has SPIR-V too."""
+    libraries: list[Targets] = [{} for _ in range(max(1, *map(len, targets.values())))]
+    for name, architectures in targets.items():
+        libraries[0][name] = []
+        for library, architecture in zip(libraries, architectures, strict=False):
+            library[name] = [architecture]
+    return libraries
+
+
+def _architecture_named(known: Architectures, word: str) -> str:
+    # The features after a colon are the driver's to report: a build would ignore them.
+    if ":" not in word and (name := known.normalise(word)) in known.choices:
+        return name
+    raise ValueError(
+        f"{known.option}={word!r} is not valid; choose from {', '.join(known.choices)}, "
+        f"a list of them, or {NATIVE}"
+    )
 
 
 def describe_targets(targets: Targets) -> str:
-    return ", ".join(f"{name} {architecture}".strip() for name, architecture in targets.items())
+    return ", ".join(" ".join([name, *architectures]) for name, architectures in targets.items())
+
+
+def _words(names: Names) -> set[str]:
+    parts = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    return {word for part in parts for word in re.findall(r"[^\s,;]+", str(part).lower())}
 
 
 def _vendors_named(word: str) -> list[str]:
-    names = [v.name for v in VENDORS.values() if word.lower() in (v.name.lower(), v.target, "all")]
+    names = [v.name for v in VENDORS.values() if word in (v.name.lower(), v.target, "all")]
     if not names:
         choices = ", ".join(f"{vendor.name} (or {vendor.target})" for vendor in VENDORS.values())
         raise ValueError(
-            f"unknown back end {word!r}; choose from {choices}, a list of them, or all"
+            f"unknown back end {word!r}; choose from {choices}, a list of them, all, or {NATIVE}"
         )
     return names
-
-
-def _architecture(known: Architectures, given: str | None) -> str:
-    if not given:
-        return known.default
-    # The features after a colon are the driver's to report: a build would ignore them.
-    if ":" not in given and (name := known.normalise(given.strip().lower())) in known.choices:
-        return name
-    raise ValueError(
-        f"{known.option}={given!r} is not valid; choose one of {', '.join(known.choices)} "
-        "(only one, since the SYCL runtime cannot choose among several in a library)"
-    )

@@ -15,6 +15,7 @@ int simulated_enqueue(void* stream, void (*function)(void*), void* data);
 
 int simulated_blas_handles = 0;
 int simulated_blas_products = 0;
+int simulated_blas_compute_type = 0;
 /// While set, handles cannot be made and products fail.
 int simulated_blas_broken = 0;
 }
@@ -23,6 +24,7 @@ struct Handle {
   int device = simulated_current_device();
   void* stream = nullptr;
   bool reduces_in_full_precision = false;
+  bool allows_atomics = true;
 };
 
 enum class Type { unknown, i8, i32, f16, f32, f64, c32, c64 };

@@ -96,11 +96,13 @@ const std::map<int, std::pair<const char*, const char*>> kErrors = {
     {kInvalidValue, {"INVALID_VALUE", "invalid argument"}},
     {kOutOfMemory, {"OUT_OF_MEMORY", "out of memory"}},
     {kNotInitialized, {"NOT_INITIALIZED", "initialization error"}},
+    {kInvalidConfiguration, {"INVALID_CONFIGURATION", "invalid configuration argument"}},
     {kNoDevice, {"NO_DEVICE", "no capable device is detected"}},
     {kInvalidDevice, {"INVALID_DEVICE", "invalid device ordinal"}},
     {kInvalidContext, {"INVALID_CONTEXT", "invalid device context"}},
     {kNoBinaryForGpu, {"NO_BINARY_FOR_GPU", "no kernel image is available for the device"}},
     {kPeerAccessUnsupported, {"PEER_ACCESS_UNSUPPORTED", "peer access is not supported"}},
+    {kUnsupportedPtxVersion, {"UNSUPPORTED_PTX_VERSION", "the PTX is of an unsupported version"}},
     {kInvalidHandle, {"INVALID_HANDLE", "invalid resource handle"}},
     {kNotFound, {"NOT_FOUND", "named symbol not found"}},
     {kIllegalAddress, {"ILLEGAL_ADDRESS", "an illegal memory access was encountered"}},
@@ -344,7 +346,10 @@ EXPORT(cuEventElapsedTime, hipEventElapsedTime)(float* milliseconds, void* start
 EXPORT(cuModuleLoadData, hipModuleLoadData)(void** module, const void* image) {
   return call(__func__, [&](Machine& m) {
     require(std::memcmp(image, "bad", 3) != 0, kNoBinaryForGpu);
-    *module = insert(m.modules, Module{m.current()});
+    Gpu& gpu = m.gpus[m.current()];
+    const Code code = model.read_image(gpu, static_cast<const char*>(image));
+    gpu.code_loaded.insert(code.name);
+    *module = insert(m.modules, Module{m.current(), code});
   });
 }
 
@@ -356,7 +361,10 @@ EXPORT(cuModuleGetFunction, hipModuleGetFunction)(void** result, void* handle, c
   return call(__func__, [&](Machine& m) {
     Module& module = lookup(m.modules, handle);
     require(!std::string_view(name).starts_with("missing"), kNotFound);
-    const Function function{module.device, name, model.default_local_bytes - kStaticLocalBytes};
+    const auto& sizes = module.code.static_local_bytes;
+    require(sizes.empty() || sizes.contains(name), kNotFound);
+    const int fixed = sizes.empty() ? kStaticLocalBytes : sizes.at(name);
+    const Function function{module.device, name, fixed, model.default_local_bytes - fixed};
     *result = &module.functions.emplace(name, function).first->second;
   });
 }
@@ -370,9 +378,9 @@ EXPORT(cuModuleGetGlobal_v2, hipModuleGetGlobal)
   });
 }
 
-EXPORT(cuFuncGetAttribute, hipFuncGetAttribute)(int* value, int attribute, void*) {
+EXPORT(cuFuncGetAttribute, hipFuncGetAttribute)(int* value, int attribute, Function* function) {
   // The group size, static local memory, constant memory, private memory and registers.
-  const std::array values{1024, kStaticLocalBytes, 0, 0, 32};
+  const std::array values{1024, function->static_local_bytes, 0, 0, 32};
   return call(__func__, [&](Machine&) {
     require(size_t(attribute) < values.size(), kInvalidValue);
     *value = values[attribute];
@@ -386,8 +394,9 @@ EXPORT(cuLaunchKernel, hipModuleLaunchKernel)
     require(function->device == m.stream(stream)->device, kInvalidHandle);
     require(groups_x && groups_y && groups_z && groups_y <= 65535 && groups_z <= 65535 &&
                 x * y * z >= 1 && x * y * z <= 1024 &&
-                local_bytes <= unsigned(function->allowed_local_bytes),
+                std::int64_t{local_bytes} <= function->allowed_local_bytes,
             kInvalidValue);
+    require(std::uint64_t{groups_x} * x <= model.most_items, kInvalidConfiguration);
     ++m.counts["launches"];
     std::ostringstream json;
     json << "{\"name\": \"" << function->name << "\", \"device\": " << function->device

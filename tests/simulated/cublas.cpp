@@ -1,4 +1,4 @@
-// A simulated cuBLAS. The numbers are those of cublas_api.h and library_types.h.
+// A simulated cuBLAS. The numbers are those of cublas_api.h and library_types.h. MAJOR is 12 or 13.
 #include "blas.hpp"
 
 namespace {
@@ -28,8 +28,8 @@ Type type_of(int data_type) {
 }
 
 Type compute_type_of(int compute_type, Type result) {
-  if (compute_type == 68) return result == Type::c32 ? Type::c32 : Type::f32;
-  if (compute_type == 70) return result == Type::c64 ? Type::c64 : Type::f64;
+  if (compute_type == 68 || compute_type == 69) return result == Type::c32 ? Type::c32 : Type::f32;
+  if (compute_type == 70 || compute_type == 71) return result == Type::c64 ? Type::c64 : Type::f64;
   return compute_type == 72 ? Type::i32 : Type::unknown;
 }
 
@@ -37,8 +37,18 @@ Type compute_type_of(int compute_type, Type result) {
 
 extern "C" {
 
+int cuDriverGetVersion(int* version);
+
+int cublasGetProperty(int which, int* value) {
+  *value = which == 0 ? MAJOR : which;
+  return kSuccess;
+}
+
 int cublasCreate_v2(Handle** handle) {
   if (simulated_blas_broken) return kNotInitialized;
+  int driver = 0;
+  cuDriverGetVersion(&driver);
+  if (driver / 1000 < MAJOR) return kNotInitialized;
   ++simulated_blas_handles;
   *handle = new Handle;
   return kSuccess;
@@ -71,6 +81,7 @@ int cublasGemmStridedBatchedEx(Handle* handle, int transa, int transb, int m, in
     return kInvalidValue;
   const auto addresses = reinterpret_cast<std::intptr_t>(a) | reinterpret_cast<std::intptr_t>(b);
   if (type_of(a_type) == Type::i8 && (addresses | lda | ldb) % 4 != 0) return kNotSupported;
+  simulated_blas_compute_type = compute_type;
   const Product product{m,
                         n,
                         k,

@@ -1,18 +1,57 @@
 // The calls of libamdhip64 that CUDA does differently. Numbers are those of hip_runtime_api.h.
-#include <cstring>
+#include <elf.h>
+
+#include <string_view>
+#include <utility>
 
 #include "machine.hpp"
 
-const Model model = {.name = "Simulated AMD GPU",
-                     .architecture = "gfx90a:sramecc+:xnack-",
-                     .warp_size = 64,
-                     .default_local_bytes = 64 << 10,
-                     .most_local_bytes = 64 << 10,
-                     .first_device = 0,
-                     .opens_implicitly = true,
-                     .notices_forks = false};
-
 namespace {
+
+constexpr int kLocalBytes = 64 << 10;
+
+int warp_size(const Gpu& gpu) { return gpu.architecture.starts_with("gfx9") ? 64 : 32; }
+
+/// Each kernel has a descriptor, the symbol <name>.kd. LLVM's AMDGPUUsage gives its layout.
+void read_kernels(const Gpu& gpu, const char* object, Code& code) {
+  const auto header = read_at<Elf64_Ehdr>(object);
+  const auto section = [&](int index) {
+    return read_at<Elf64_Shdr>(object + header.e_shoff + index * header.e_shentsize);
+  };
+  for (int index = 0; index < header.e_shnum; ++index) {
+    const Elf64_Shdr table = section(index);
+    if (table.sh_type != SHT_DYNSYM) continue;
+    for (std::size_t at = 0; at < table.sh_size; at += sizeof(Elf64_Sym)) {
+      const auto symbol = read_at<Elf64_Sym>(object + table.sh_offset + at);
+      const std::string name = object + section(table.sh_link).sh_offset + symbol.st_name;
+      if (!name.ends_with(".kd")) continue;
+      const Elf64_Shdr holder = section(symbol.st_shndx);
+      const char* const descriptor = object + holder.sh_offset + symbol.st_value - holder.sh_addr;
+      const bool has_waves_of_32 = read_at<std::uint16_t>(descriptor + 56) >> 10 & 1;
+      require(warp_size(gpu) == (has_waves_of_32 ? 32 : 64), kNoBinaryForGpu);
+      code.static_local_bytes[name.substr(0, name.size() - 3)] = read_at<int>(descriptor);
+    }
+  }
+}
+
+/// A bundle has a code object for each target. ROCm reads version 6 of those from 6.3 on.
+Code read_image(const Gpu& gpu, const char* image) {
+  constexpr std::string_view kMagic = "__CLANG_OFFLOAD_BUNDLE__";
+  if (std::strncmp(image, kMagic.data(), kMagic.size()) != 0) return {};
+  Code code{gpu.architecture.substr(0, gpu.architecture.find(':'))};
+  const char* entry = image + kMagic.size() + 8;
+  for (auto count = read_at<std::uint64_t>(entry - 8); count > 0; --count) {
+    const auto [offset, bytes, id_bytes] = read_at<std::array<std::uint64_t, 3>>(entry);
+    const std::string_view id(entry + 24, id_bytes);
+    entry = id.end();
+    if (!id.ends_with("amdgcn-amd-amdhsa--" + code.name)) continue;
+    const int version = image[offset + EI_ABIVERSION] + 2;
+    require(version <= (machine().version >= 63 ? 6 : 5), kNoBinaryForGpu);
+    read_kernels(gpu, image + offset, code);
+    return code;
+  }
+  throw kNoBinaryForGpu;
+}
 
 using enum Attribute;
 const std::map<int, Attribute> kAttributes = {
@@ -28,16 +67,33 @@ constexpr int kMemcpyDefault = 4;
 
 }  // namespace
 
+const Model model = {.name = "Simulated AMD GPU",
+                     .architecture = "gfx90a:sramecc+:xnack-",
+                     .version = "6.4",
+                     .warp_size = warp_size,
+                     .default_local_bytes = kLocalBytes,
+                     .most_local_bytes = [](const Gpu&) { return kLocalBytes; },
+                     .most_items = UINT32_MAX,
+                     .read_image = read_image,
+                     .first_device = 0,
+                     .opens_implicitly = true,
+                     .notices_forks = false};
+
 extern "C" {
 
+int hipPeekAtLastError() { return last_failure; }
+int hipGetLastError() { return std::exchange(last_failure, kSuccess); }
+
 int hipDriverGetVersion(int* version) {
-  return call(__func__, [&](Machine&) { *version = 60443484; });
+  return call(__func__, [&](Machine& m) {
+    *version = m.version / 10 * 10'000'000 + m.version % 10 * 100'000 + 43'484;
+  });
 }
 
-int hipDeviceGetAttribute(int* value, int attribute, int) {
-  return call(__func__, [&](Machine&) {
+int hipDeviceGetAttribute(int* value, int attribute, int device) {
+  return call(__func__, [&](Machine& m) {
     require(kAttributes.contains(attribute), kInvalidValue);
-    *value = value_of(kAttributes.at(attribute));
+    *value = value_of(kAttributes.at(attribute), m.gpu(device));
   });
 }
 

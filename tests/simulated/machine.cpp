@@ -18,6 +18,11 @@ long setting(const char* name, long otherwise) {
 }  // namespace
 
 thread_local int selected_device = model.first_device;
+thread_local Status last_failure = kSuccess;
+
+int in_tenths(const std::string& dotted) {
+  return 10 * std::stoi(dotted) + std::stoi(dotted.substr(dotted.find('.') + 1));
+}
 
 Machine& machine() {
   static Machine* const instance = new Machine;
@@ -28,6 +33,8 @@ Machine::Machine()
     : memory(setting("SIMULATED_MEMORY", 16L << 30)),
       peer_access(setting("SIMULATED_PEER_ACCESS", 1)),
       fail_at(setting("SIMULATED_FAIL_AT", 0)) {
+  const char* chosen = std::getenv("SIMULATED_VERSION");
+  version = in_tenths(chosen ? chosen : model.version);
   const char* listed = std::getenv("SIMULATED_ARCHITECTURE");
   std::istringstream architectures(listed ? listed : "");
   std::string architecture = model.architecture;
@@ -99,7 +106,7 @@ void Stream::run_until(std::uint64_t position) {
   }
 }
 
-int value_of(Attribute attribute) {
+int value_of(Attribute attribute, const Gpu& gpu) {
   switch (attribute) {
     case Attribute::max_group_size:
     case Attribute::max_group_xy:
@@ -114,7 +121,7 @@ int value_of(Attribute attribute) {
     case Attribute::registers:
       return 65536;
     case Attribute::warp_size:
-      return model.warp_size;
+      return model.warp_size(gpu);
     case Attribute::core_clock:
       return 1'500'000;
     case Attribute::compute_units:
@@ -126,7 +133,7 @@ int value_of(Attribute attribute) {
     case Attribute::cache_size:
       return 40 << 20;
     case Attribute::local_memory:
-      return model.most_local_bytes;
+      return model.most_local_bytes(gpu);
     case Attribute::present:
       return 1;
     case Attribute::absent:
@@ -156,6 +163,14 @@ int simulated_is_open(int device) { return machine().gpus.at(device).retained > 
 long simulated_bytes_used(int device) { return machine().gpus.at(device).used; }
 const char* simulated_last_launch() { return machine().last_launch.c_str(); }
 const char* simulated_failed_call() { return machine().failed_call.c_str(); }
+
+/// The kinds of code that a device has loaded, each followed by a space.
+const char* simulated_code_loaded(int device) {
+  static std::string names;
+  names.clear();
+  for (const std::string& name : machine().gpus.at(device).code_loaded) names += name + " ";
+  return names.c_str();
+}
 
 /// Makes the nth call from now fail, once. Zero cancels that.
 void simulated_fail(long nth, int status) {

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <deque>
 #include <functional>
 #include <map>
@@ -23,11 +24,13 @@ enum Status : int {
   kInvalidValue = 1,
   kOutOfMemory = 2,
   kNotInitialized = 3,
+  kInvalidConfiguration = 9,
   kNoDevice = 100,
   kInvalidDevice = 101,
   kInvalidContext = 201,
   kNoBinaryForGpu = 209,
   kPeerAccessUnsupported = 217,
+  kUnsupportedPtxVersion = 222,
   kInvalidHandle = 400,
   kNotFound = 500,
   kNotReady = 600,
@@ -67,17 +70,25 @@ struct Event {
   std::shared_ptr<std::int64_t> nanoseconds = {};
 };
 
-/// What every kernel uses before its local arguments.
+/// What a kernel uses before its local arguments, where its image does not say.
 constexpr int kStaticLocalBytes = 64;
 
 struct Function {
   int device;
   std::string name;
+  int static_local_bytes;
   int allowed_local_bytes;
+};
+
+/// What a driver takes from an image.
+struct Code {
+  std::string name = "";  // such as sm_70 or gfx942, or compute_70 for PTX
+  std::map<std::string, int> static_local_bytes = {};
 };
 
 struct Module {
   int device;
+  Code code;
   std::map<std::string, Function> functions = {};
   std::map<std::string, std::array<char, 16>> globals = {};
 };
@@ -88,6 +99,7 @@ struct Gpu {
   std::size_t used = 0;
   Status fault = kSuccess;
   std::set<int> peers = {};
+  std::set<std::string> code_loaded = {};
   std::shared_ptr<Stream> default_stream = {};
 };
 
@@ -95,9 +107,14 @@ struct Gpu {
 struct Model {
   const char* name;
   const char* architecture;
-  int warp_size;
+  const char* version;
+  int (*warp_size)(const Gpu&);
   int default_local_bytes;
-  int most_local_bytes;
+  int (*most_local_bytes)(const Gpu&);
+  /// Along one axis of a launch.
+  std::uint64_t most_items;
+  /// Throws if the driver could not load it for that GPU. An image of no known format passes.
+  Code (*read_image)(const Gpu&, const char* image);
   /// The device that a new thread is on: none under CUDA, the first under HIP.
   int first_device;
   /// Whether a device is usable without retaining its context first.
@@ -107,6 +124,16 @@ struct Model {
   bool notices_forks;
 };
 extern const Model model;
+
+/// 12.4 as 124, for a compute capability or a driver's version.
+int in_tenths(const std::string& dotted);
+
+template <class T>
+T read_at(const char* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
 
 template <class T>
 using Table = std::map<void*, std::shared_ptr<T>>;
@@ -128,6 +155,7 @@ struct Machine {
   std::recursive_mutex mutex;
   pid_t started_by = 0;
   std::vector<Gpu> gpus;
+  int version;  // in tenths
   std::size_t memory;
   bool peer_access;
   std::map<char*, Block> blocks;
@@ -143,6 +171,8 @@ struct Machine {
 
 Machine& machine();
 extern thread_local int selected_device;
+/// HIP keeps a failure until someone asks for it.
+extern thread_local Status last_failure;
 
 template <class T>
 T& lookup(Table<T>& table, void* handle) {
@@ -166,7 +196,7 @@ int call(const char* name, Body body) {
     body(machine());
     return kSuccess;
   } catch (Status status) {
-    return status;
+    return last_failure = status;
   }
 }
 
@@ -178,7 +208,7 @@ int release(const char* name, Body body) {
   try {
     body(machine());
   } catch (Status status) {
-    return status;
+    return last_failure = status;
   }
   return injected;
 }
@@ -201,7 +231,7 @@ enum class Attribute {
   present,
   absent,
 };
-int value_of(Attribute attribute);
+int value_of(Attribute attribute, const Gpu& gpu);
 
 void copy(Machine& machine, void* to, const void* from, std::size_t bytes, void* stream);
 void enable_peer(Machine& machine, int peer);

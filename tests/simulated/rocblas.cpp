@@ -1,4 +1,6 @@
-// A simulated rocBLAS. The numbers are those of rocblas-types.h.
+// A simulated rocBLAS. The numbers are those of rocblas-types.h. MAJOR is 4 or 5.
+#include <cstdio>
+
 #include "blas.hpp"
 
 namespace {
@@ -50,6 +52,16 @@ int rocblas_set_stream(Handle* handle, void* stream) {
   return kSuccess;
 }
 
+int rocblas_set_atomics_mode(Handle* handle, int mode) {
+  handle->allows_atomics = mode != 0;
+  return kSuccess;
+}
+
+int rocblas_get_version_string(char* text, std::size_t size) {
+  std::snprintf(text, size, "%d.1.2.abcdef", MAJOR);
+  return kSuccess;
+}
+
 const char* rocblas_status_to_string(int) { return "the simulated library failed"; }
 
 int rocblas_gemm_strided_batched_ex(Handle* handle, int transa, int transb, int m, int n, int k,
@@ -62,7 +74,7 @@ int rocblas_gemm_strided_batched_ex(Handle* handle, int transa, int transb, int 
   if (simulated_blas_broken) return kInternalError;
   const bool in_place = c == d && c_type == d_type && ldc == ldd && stride_c == stride_d;
   if (!is_operation(transa) || !is_operation(transb) || !in_place || algorithm || solution ||
-      flags) {
+      flags || handle->allows_atomics) {
     return kInvalidValue;
   }
   const Product product{m,

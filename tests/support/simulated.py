@@ -44,12 +44,20 @@ def driver_folder(api, *flags):
 
 
 def host(
-    *apis, devices=2, architecture=None, peer_access=True, memory=None, fail_at=None, folders=()
+    *apis,
+    devices=2,
+    architecture=None,
+    peer_access=True,
+    memory=None,
+    fail_at=None,
+    folders=(),
+    version=None,
 ):
     """Environment variables for a host with these drivers. Skips if the build lacks a vendor.
 
-    `architecture` is like "8.0" or "gfx90a", or a comma list with one for each device. `folders`
-    hold further simulated libraries. The selector shows only the simulated GPUs.
+    `architecture` is like "8.0" or "gfx90a", or a comma list with one for each device. `version` is
+    the driver's, like "12.0". `folders` hold further simulated libraries. The selector shows only
+    the simulated GPUs.
     """
     from sycl_kernels import build_info
 
@@ -63,6 +71,7 @@ def host(
         "PYTHONPATH": f"{Path(__file__).parent}{os.pathsep}{processes.environment()['PYTHONPATH']}",
         "SIMULATED_DEVICES": devices,
         "SIMULATED_ARCHITECTURE": architecture,
+        "SIMULATED_VERSION": version,
         "SIMULATED_PEER_ACCESS": int(peer_access),
         "SIMULATED_MEMORY": memory,
         "SIMULATED_FAIL_AT": fail_at,

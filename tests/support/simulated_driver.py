@@ -15,6 +15,7 @@ class Driver:
         self.library.simulated_bytes_used.restype = ctypes.c_long
         self.library.simulated_last_launch.restype = ctypes.c_char_p
         self.library.simulated_failed_call.restype = ctypes.c_char_p
+        self.library.simulated_code_loaded.restype = ctypes.c_char_p
 
     def count(self, what):
         """See `simulated_count` in machine.cpp."""
@@ -33,6 +34,10 @@ class Driver:
 
     def bytes_used(self, device):
         return self.library.simulated_bytes_used(device)
+
+    def code_loaded(self, device):
+        """Such as ["sm_70"], or ["compute_70"] for PTX that the driver would compile."""
+        return self.library.simulated_code_loaded(device).decode().split()
 
     def last_launch(self):
         return json.loads(self.library.simulated_last_launch())

@@ -1,8 +1,7 @@
 // A work-item's place in a grid, and the loads and stores that it makes there.
 #pragma once
 
-#include <sycl_kernels/detail/layout.hpp>
-#include <sycl_kernels/detail/sycl.hpp>
+#include <sycl_kernels/detail/launch.hpp>
 #include <sycl_kernels/detail/types.hpp>
 
 namespace sk {
@@ -233,12 +232,6 @@ struct WholeCursor : ChunkCursor<Count, Width> {
   }
 };
 
-/// Launches without asking for an event, which would cost more than the launch.
-template <int Dimensions, class Kernel>
-void launch(sycl::queue& queue, sycl::nd_range<Dimensions> range, const Kernel& kernel) {
-  sycl::ext::oneapi::experimental::nd_launch(queue, range, kernel);
-}
-
 /// With AVX2 the CPU compiler would take 8 work-items at a time: half a cache line of floats, and
 /// half the speed. Shorter rows than this would be all remainder, which is slow.
 inline constexpr int kDenseLanes = 16;
@@ -258,16 +251,14 @@ template <template <class, bool> class Kernel, class Body, class... Parts>
 void launch_plan(sycl::queue& queue, const DeviceInfo& device, const Plan& plan,
                  sycl::nd_range<3> range, const Parts&... parts) {
   const auto layout = plan.fixed<Body::kOperands>();
-  if (device.runs_spirv() && plan.dense && plan.grid.inner >= kDenseLanes) {
-    launch(queue, range, InDenseLanes<Kernel<Body, true>>{{layout, parts...}});
-  } else {
-    launch(queue, range, Kernel<Body, false>{layout, parts...});
+  const Kernel<Body, false> general{layout, parts...};
+  if constexpr (kMayRunSpirv) {
+    if (device.runs_spirv()) {
+      if (!plan.dense || plan.grid.inner < kDenseLanes) return launch(queue, range, general);
+      return launch(queue, range, InDenseLanes<Kernel<Body, true>>{{layout, parts...}});
+    }
   }
-}
-
-/// At least `count` work-items, in groups of `group`.
-inline sycl::nd_range<1> covering(Index count, Index group) {
-  return {static_cast<std::size_t>(round_up(count, group)), static_cast<std::size_t>(group)};
+  launch_in_parts(queue, range, general);
 }
 
 /// The range of a SPIR-V kernel, in groups of about `most` work-items and at most `widest` across.

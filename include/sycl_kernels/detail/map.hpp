@@ -11,11 +11,12 @@ struct MapKernel {
   static constexpr int kCount = Body::kOperands;
   Layout<kCount> layout;
   Body body;
+  Index first_group = 0;
 
   SK_INLINE void operator()(sycl::nd_item<3> item) const {
     const Grid& grid = layout.grid;
     if constexpr (kChunked) {
-      std::uint64_t chunk = item.get_global_id(2), row = 0, plane = 0;
+      std::uint64_t chunk = item_index(item, first_group), row = 0, plane = 0;
       if (grid.rows > 1) {
         const std::uint64_t chunks = ceil_div(grid.inner, Body::kWidth), rows = grid.rows;
         row = chunk / chunks;

@@ -61,6 +61,7 @@ struct ReduceKernel {
   Layout<kCount> layout;
   Fold fold;
   Body body;
+  Index first_group = 0;
 
   SK_INLINE void operator()(sycl::nd_item<3> item) const {
     if constexpr (kChunked) {
@@ -166,7 +167,7 @@ struct ReduceKernel {
     const int lane_bits = sycl::ctz(fold.lanes), team_bits = sycl::ctz(fold.lanes * fold.depth);
     const unsigned id = item.get_local_id(2);
     const unsigned lane = id & (fold.lanes - 1), level = (id >> lane_bits) & (fold.depth - 1);
-    const std::uint64_t team = item.get_global_id(2) >> team_bits;
+    const std::uint64_t team = item_index(item, first_group) >> team_bits;
     const std::uint64_t tiles = (ceil_div(grid.inner, kWidth) + fold.lanes - 1) >> lane_bits;
     const std::uint64_t slot = team / tiles, plane = slot / fold.segments;
     const Index segment = slot - plane * fold.segments;

@@ -25,6 +25,14 @@ constexpr Limbs tiled_limbs(int count, int tile_rows, std::int64_t chunks) {
           .limb_stride = limb_stride};
 }
 
+/// The right operand has its highest limb first; kernel.hpp says why.
+constexpr Limbs right_tiles(int count, std::int64_t chunks) {
+  Limbs limbs = tiled_limbs(count, kTileWidth / count, chunks);
+  limbs.lowest_limb = (count - 1) * limbs.limb_stride;
+  limbs.limb_stride = -limbs.limb_stride;
+  return limbs;
+}
+
 /// The fewest limbs, of at least `needed`, that a kernel takes for the left operand.
 constexpr int left_limbs(int needed) { return needed <= 4 ? needed : 8; }
 

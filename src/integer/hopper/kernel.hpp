@@ -1,8 +1,11 @@
 // The device code of the fused product.
 //
-// A tile's 256 columns of sums are the limbs of 256 / limbs words, lowest limb first. Left limb i
-// times right limb j weighs as limb i + j, so each left limb is one instruction, i limbs narrower
-// and i limbs further along. Every limb of a word ends up in one thread, and no sum reaches memory.
+// A tile's 256 columns of sums are the limbs of 256 / limbs words, highest limb first. Left limb i
+// times right limb j weighs as limb i + j, so each left limb is one instruction, which skips the i
+// highest right limbs. Every limb of a word ends up in one thread, and no sum reaches memory.
+//
+// In this order all instructions start at the same register. Otherwise ptxas waits after each one
+// (its note C7511).
 #pragma once
 
 #include "integer/hopper/pipeline.hpp"
@@ -80,11 +83,7 @@ class Kernel {
     for (int block = 0; block < task.blocks; ++block, advance()) {
       ptx::wait(filled(slot_), parity_);
       ptx::sync_warp();  // or lane 0 could free the slot before the others have seen it filled
-      if (has_rows) {
-        multiply_block<0>(sums, left_block() + team_row * Limbs::kChunk);
-        // The other team keeps the tensor cores busy meanwhile.
-        ptx::finish_products(sums);
-      }
+      if (has_rows) multiply_block<0>(sums, left_block() + team_row * Limbs::kChunk);
       if (lane_ == 0) ptx::arrive(emptied(slot_));
     }
     if (has_rows) add_to_target(sums, task);
@@ -94,13 +93,16 @@ class Kernel {
   [[gnu::always_inline]] void multiply_block(ptx::Sums& sums, std::uint32_t left) const {
     constexpr int kRightStride = kTileWidth * Limbs::kChunk;
     const int left_stride = kLeftLimbs * left_limb_bytes();
+    const std::uint32_t right = right_block() + kLimb * P::kTileColumns * Limbs::kChunk;
     ptx::fence_products();
 #pragma unroll
     for (int chunk = 0; chunk < P::kBlockChunks; chunk += 2) {
       ptx::multiply_async<kTileWidth - kLimb * P::kTileColumns>(
           sums, ptx::matrix_descriptor(left + chunk * left_stride, left_stride),
-          ptx::matrix_descriptor(right_block() + chunk * kRightStride, kRightStride));
+          ptx::matrix_descriptor(right + chunk * kRightStride, kRightStride));
     }
+    // Only products of one width may be in flight. The other team keeps the tensor cores busy.
+    ptx::finish_products(sums);
     if constexpr (kLimb + 1 < kLeftLimbs) multiply_block<kLimb + 1>(sums, left + left_limb_bytes());
   }
 
@@ -118,7 +120,7 @@ class Kernel {
 #pragma unroll
         for (int limb = 0; limb < kRightLimbs; ++limb) {
           word += static_cast<Word>(sums[limb * P::kTileColumns / 2 + part * kPanelSums + i])
-                  << 8 * limb;
+                  << 8 * (kRightLimbs - 1 - limb);
         }
         corner[i / 2 % 2 * 8 * kColumns + i / 4 * 8 + i % 2] = word;
       }

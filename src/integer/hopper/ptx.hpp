@@ -86,14 +86,14 @@ inline uint64_t matrix_descriptor(uint32_t address, uint32_t stride) {
 using Sums = std::int32_t[128];
 
 // clang-format off
-#define SK_SUMS_7 "%112,%113,%114,%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127"
-#define SK_SUMS_6 "%96,%97,%98,%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111," SK_SUMS_7
-#define SK_SUMS_5 "%80,%81,%82,%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95," SK_SUMS_6
-#define SK_SUMS_4 "%64,%65,%66,%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79," SK_SUMS_5
-#define SK_SUMS_3 "%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63," SK_SUMS_4
-#define SK_SUMS_2 "%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47," SK_SUMS_3
-#define SK_SUMS_1 "%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31," SK_SUMS_2
-#define SK_SUMS_0 "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15," SK_SUMS_1
+#define SK_SUMS_1 "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15"
+#define SK_SUMS_2 SK_SUMS_1 ",%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31"
+#define SK_SUMS_3 SK_SUMS_2 ",%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47"
+#define SK_SUMS_4 SK_SUMS_3 ",%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
+#define SK_SUMS_5 SK_SUMS_4 ",%64,%65,%66,%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79"
+#define SK_SUMS_6 SK_SUMS_5 ",%80,%81,%82,%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95"
+#define SK_SUMS_7 SK_SUMS_6 ",%96,%97,%98,%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111"
+#define SK_SUMS_8 SK_SUMS_7 ",%112,%113,%114,%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127"
 #define SK_BIND_4(i) "+r"(sums[i]), "+r"(sums[i + 1]), "+r"(sums[i + 2]), "+r"(sums[i + 3])
 #define SK_BIND_16(i) SK_BIND_4(i), SK_BIND_4(i + 4), SK_BIND_4(i + 8), SK_BIND_4(i + 12)
 #define SK_BIND_64(i) SK_BIND_16(i), SK_BIND_16(i + 16), SK_BIND_16(i + 32), SK_BIND_16(i + 48)
@@ -103,17 +103,17 @@ using Sums = std::int32_t[128];
                  "}, %128, %129, 1;" : SK_BIND_64(0), SK_BIND_64(64) : "l"(left), "l"(right))
 // clang-format on
 
-/// Starts adding a 64 x 32 by 32 x kWidth product to the last kWidth columns of the sums.
+/// Starts adding a 64 x 32 by 32 x kWidth product to the first kWidth columns of the sums.
 template <int kWidth>
 [[gnu::always_inline]] inline void multiply_async(Sums& sums, uint64_t left, uint64_t right) {
-  SK_MULTIPLY(256, SK_SUMS_0);
-  SK_MULTIPLY(224, SK_SUMS_1);
-  SK_MULTIPLY(192, SK_SUMS_2);
-  SK_MULTIPLY(160, SK_SUMS_3);
+  SK_MULTIPLY(32, SK_SUMS_1);
+  SK_MULTIPLY(64, SK_SUMS_2);
+  SK_MULTIPLY(96, SK_SUMS_3);
   SK_MULTIPLY(128, SK_SUMS_4);
-  SK_MULTIPLY(96, SK_SUMS_5);
-  SK_MULTIPLY(64, SK_SUMS_6);
-  SK_MULTIPLY(32, SK_SUMS_7);
+  SK_MULTIPLY(160, SK_SUMS_5);
+  SK_MULTIPLY(192, SK_SUMS_6);
+  SK_MULTIPLY(224, SK_SUMS_7);
+  SK_MULTIPLY(256, SK_SUMS_8);
 }
 
 /// Needed before the first product, and between products of different widths.

@@ -1,29 +1,45 @@
 #include "integer/limbs/limbs.hpp"
 
-#include <sycl/sycl.hpp>
+#include <sycl_kernels/detail/launch.hpp>
 
 #include "integer/limbs/split.hpp"
 
 namespace sk::exact {
 namespace {
 
-constexpr std::size_t kGroupSize = SplitLaunch::kGroupSize;
+constexpr Index kGroupSize = SplitLaunch::kGroupSize;
+
+template <class Body>
+struct EachIndex {
+  Index count;
+  Body body;
+  Index first_group = 0;
+
+  void operator()(sycl::nd_item<1> item) const {
+    const Index index = item_index(item, first_group);
+    if (index < count) body(index);
+  }
+};
 
 /// Calls `body(i)` for every i below `count`.
 template <class Body>
-void for_each_index(sycl::queue& queue, std::size_t count, Body body) {
-  const sycl::nd_range<1> range(round_up(count, kGroupSize), kGroupSize);
-  sycl::ext::oneapi::experimental::nd_launch(queue, range, [=](sycl::nd_item<1> item) {
-    if (item.get_global_id(0) < count) body(item.get_global_id(0));
-  });
+void for_each_index(sycl::queue& queue, Index count, Body body) {
+  launch_in_parts(queue, covering(count, kGroupSize), EachIndex<Body>{count, body});
 }
 
+template <class Word, class State>
+struct Split {
+  SplitLaunch job;
+  Index first_group = 0;
+
+  void operator()(sycl::nd_item<1> item) const {
+    job.run<Word, State>(group_index(item, first_group), item.get_local_id(0));
+  }
+};
+
 template <class Word, class State = void>
-void split(sycl::queue& queue, const SplitLaunch& launch) {
-  const sycl::nd_range<1> range(launch.groups() * kGroupSize, kGroupSize);
-  sycl::ext::oneapi::experimental::nd_launch(queue, range, [=](sycl::nd_item<1> item) {
-    launch.run<Word, State>(item.get_group(0), item.get_local_id(0));
-  });
+void split(sycl::queue& queue, const SplitLaunch& job) {
+  launch_in_parts(queue, covering(job.groups() * kGroupSize, kGroupSize), Split<Word, State>{job});
 }
 
 auto choose_split(const Operand& source) {

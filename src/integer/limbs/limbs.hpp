@@ -21,10 +21,12 @@ struct Limbs {
   std::int64_t row_stride = 0;
   std::int64_t chunk_stride = 0;
   std::int64_t limb_stride = 0;
+  std::int64_t lowest_limb = 0;  // its offset, if that stride is negative
 
   constexpr std::int8_t* row(int index) const {
     const int shift = std::bit_width(unsigned(tile_rows - 1));
-    return data + (index >> shift) * tile_stride + (index & ((1 << shift) - 1)) * row_stride;
+    return data + lowest_limb + (index >> shift) * tile_stride +
+           (index & ((1 << shift) - 1)) * row_stride;
   }
 };
 

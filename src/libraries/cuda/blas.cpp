@@ -1,4 +1,7 @@
 // cuBLAS. The declarations follow cublas_api.h and library_types.h, alike in CUDA 12 and 13.
+#include <cstdlib>
+#include <string_view>
+
 #include "libraries/stream_backend.hpp"
 #include "libraries/vendor_library.hpp"
 
@@ -10,7 +13,7 @@ enum class Status : int { success = 0 };
 enum class Operation : int { none = 0, transpose = 1 };
 enum class DataType : int { r32f = 0, r64f = 1, r16f = 2, r8i = 3, c32f = 4, c64f = 5, r32i = 10 };
 // The types that allow TF32 have other numbers.
-enum class ComputeType : int { f32 = 68, f64 = 70, i32 = 72 };
+enum class ComputeType : int { f32 = 68, f32_pedantic = 69, f64 = 70, f64_pedantic = 71, i32 = 72 };
 enum class Math : int { disallow_reduced_precision_reduction = 16 };
 enum class Algorithm : int { standard = -1 };
 
@@ -54,9 +57,20 @@ DataType data_type(DType type) {
   }
 }
 
+bool is_switched_on(const char* variable) {
+  const char* const value = std::getenv(variable);
+  return value && std::string_view(value) != "0";
+}
+
+/// Variables that were set for another library lower the precision of all but the pedantic types.
+/// Those are slower, so they serve only then.
 ComputeType precision(DType type) {
+  static const bool lowers_f32 =
+      is_switched_on("NVIDIA_TF32_OVERRIDE") || is_switched_on("CUBLAS_EMULATE_SINGLE_PRECISION");
+  static const bool lowers_f64 = is_switched_on("CUBLAS_EMULATE_DOUBLE_PRECISION");
   if (type == DType::int32) return ComputeType::i32;
-  return needs_float64(type) ? ComputeType::f64 : ComputeType::f32;
+  if (needs_float64(type)) return lowers_f64 ? ComputeType::f64_pedantic : ComputeType::f64;
+  return lowers_f32 && type != DType::float16 ? ComputeType::f32_pedantic : ComputeType::f32;
 }
 
 struct Cublas {

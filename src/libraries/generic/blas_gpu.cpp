@@ -1,5 +1,7 @@
 // The generic kernels for GPUs: one with tiles in local memory, and one for products too small or
 // too thin to fill a tile.
+#include <sycl_kernels/detail/launch.hpp>
+
 #include "libraries/generic/problem.hpp"
 
 namespace sk::blas::generic {
@@ -18,11 +20,10 @@ void for_each_group(sycl::queue& queue, Int tasks, Body body) {
   namespace oneapi = sycl::ext::oneapi;
   // HIP counts a launch's work-items in 32 bits.
   const Int groups = std::min<Int>(tasks, 1 << 22);
-  oneapi::experimental::nd_launch(
-      queue, sycl::nd_range<1>(groups * kGroup, kGroup), [=](sycl::nd_item<1> item) {
-        Local& local = *oneapi::group_local_memory_for_overwrite<Local>(item.get_group());
-        for (Int task = item.get_group(0); task < tasks; task += groups) body(item, task, local);
-      });
+  launch(queue, covering(groups * kGroup, kGroup), [=](sycl::nd_item<1> item) {
+    Local& local = *oneapi::group_local_memory_for_overwrite<Local>(item.get_group());
+    for (Int task = item.get_group(0); task < tasks; task += groups) body(item, task, local);
+  });
 }
 
 /// Splits off the fastest of the indices that `index` combines.

@@ -18,11 +18,13 @@ enum class DataType : int {
   i32_r = 162
 };
 enum class Algorithm : int { standard = 0 };
+enum class Atomics : int { not_allowed = 0 };
 
 struct {
   Status (*create)(Handle*);
   Status (*destroy)(Handle);
   Status (*set_stream)(Handle, HIPstream);
+  Status (*set_atomics_mode)(Handle, Atomics);
   const char* (*status_string)(Status);
   Status (*gemm_batched)(Handle, Operation, Operation, int m, int n, int k, const void* alpha,
                          const void* a, DataType, int lda, std::int64_t stride_a, const void* b,
@@ -66,6 +68,7 @@ struct Rocblas {
     library.bind(api.create, "rocblas_create_handle");
     library.bind(api.destroy, "rocblas_destroy_handle");
     library.bind(api.set_stream, "rocblas_set_stream");
+    library.bind(api.set_atomics_mode, "rocblas_set_atomics_mode");
     library.bind(api.status_string, "rocblas_status_to_string");
     library.bind(api.gemm_batched, "rocblas_gemm_strided_batched_ex");
   }
@@ -75,6 +78,8 @@ struct Rocblas {
     check(api.create(&handle), "rocblas_create_handle");
     std::unique_ptr<_rocblas_handle, decltype(api.destroy)> owner(handle, api.destroy);
     check(api.set_stream(handle, stream), "rocblas_set_stream");
+    // Otherwise partial sums meet in any order, and a product differs from run to run.
+    check(api.set_atomics_mode(handle, Atomics::not_allowed), "rocblas_set_atomics_mode");
     return owner.release();
   }
 

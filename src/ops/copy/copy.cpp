@@ -25,9 +25,9 @@ void move(const Source& source, const Array& target) {
   const Device& device = target.device();
   map(operands, 1, [&](sycl::queue& queue, const Plan& plan) {
     if (works_in_groups(device) && is_transposition(plan, source.size)) {
-      return SK_ENTRY("copy", sk_transpose)(queue, plan, source.size);
+      return SK_ENTRY(device, "copy", sk_transpose)(queue, plan, source.size);
     }
-    SK_ENTRY("copy", sk_copy)(queue, device.info(), plan, source.size);
+    SK_ENTRY(device, "copy", sk_copy)(queue, device.info(), plan, source.size);
   });
 }
 
@@ -51,7 +51,8 @@ void assign(const Array& target, const Array& source) {
   }
   const Source operands[] = {from, target};
   map(operands, 1, [&](sycl::queue& queue, const Plan& plan) {
-    SK_ENTRY("copy", sk_convert)(queue, target.device().info(), plan, from.dtype, target.dtype);
+    SK_ENTRY(target.device(), "copy", sk_convert)(queue, target.device().info(), plan, from.dtype,
+                                                  target.dtype);
   });
 }
 
@@ -69,7 +70,7 @@ Array ramp(Device& device, std::int64_t count, const Scalar& start, const Scalar
                    std::uint64_t(step.integer.value_or(0)), start.value.real(), step.value.real()};
   const Source operands[] = {result};
   map(operands, 1, [&](sycl::queue& queue, const Plan& plan) {
-    SK_ENTRY("copy", sk_ramp)(queue, device.info(), plan, steps, result.dtype);
+    SK_ENTRY(device, "copy", sk_ramp)(queue, device.info(), plan, steps, result.dtype);
   });
   return cast(result, dtype);
 }

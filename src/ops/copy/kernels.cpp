@@ -51,6 +51,7 @@ struct Transpose {
   static constexpr int kTile = sizeof(T) <= 4 ? 64 : 32;
   static constexpr int kLinesAtOnce = kGroupSize / kTile;
   Layout<2> layout;
+  Index first_group = 0;
 
   static Index tiles(Index extent) { return ceil_div(extent, kTile); }
 
@@ -59,10 +60,10 @@ struct Transpose {
     const Operand &source = layout.operands[0], &target = layout.operands[1];
     auto& tile =
         *sycl::ext::oneapi::group_local_memory_for_overwrite<T[kTile][kTile + 1]>(item.get_group());
-    const std::uint64_t band = item.get_group(0) / tiles(grid.inner);
+    const std::uint64_t group = group_index(item, first_group), band = group / tiles(grid.inner);
     const std::uint64_t plane = band / tiles(grid.rows);
     const Index row = (band - plane * tiles(grid.rows)) * kTile;
-    const Index column = (item.get_group(0) - band * tiles(grid.inner)) * kTile;
+    const Index column = (group - band * tiles(grid.inner)) * kTile;
     const int height = std::min<Index>(grid.rows - row, kTile);
     const int width = std::min<Index>(grid.inner - column, kTile);
     const int x = item.get_local_id(0) % kTile, y = item.get_local_id(0) / kTile;
@@ -105,8 +106,8 @@ void sk_transpose(sycl::queue& queue, const Plan& plan, int size) {
   dispatch_size(size, [&]<class T>() {
     const Grid& grid = plan.grid;
     const Index tiles = Transpose<T>::tiles(grid.rows) * Transpose<T>::tiles(grid.inner);
-    launch(queue, covering(grid.planes * tiles * kGroupSize, kGroupSize),
-           Transpose<T>{plan.fixed<2>()});
+    launch_in_parts(queue, covering(grid.planes * tiles * kGroupSize, kGroupSize),
+                    Transpose<T>{plan.fixed<2>()});
   });
 }
 

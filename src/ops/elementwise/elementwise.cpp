@@ -10,13 +10,13 @@
 namespace sk {
 namespace {
 
-auto entry_for(Family family) {
+auto entry_for(const Device& device, Family family) {
   using enum Family;
   if (family == basic || family == arithmetic || family == division) {
-    return SK_ENTRY("arithmetic", sk_apply);
+    return SK_ENTRY(device, "arithmetic", sk_apply);
   }
-  if (family < exponential) return SK_ENTRY("comparison", sk_apply);
-  return SK_ENTRY("transcendental", sk_apply);
+  if (family < exponential) return SK_ENTRY(device, "comparison", sk_apply);
+  return SK_ENTRY(device, "transcendental", sk_apply);
 }
 
 bool is_logical(Function function) {
@@ -108,9 +108,10 @@ void run(Function function, DType type, std::span<const Input> inputs, const Arr
     is_mixed |= std::exchange(loaded[i], x->dtype) != x->dtype;
   }
   sources[info.arity] = result;
-  const DeviceInfo& device = result.device().info();
+  const Device& device = result.device();
   map(std::span(sources, info.arity + 1), 1, [&](sycl::queue& queue, const Plan& plan) {
-    entry_for(info.family)(queue, device, plan, function, type, is_mixed ? loaded : nullptr);
+    entry_for(device, info.family)(queue, device.info(), plan, function, type,
+                                   is_mixed ? loaded : nullptr);
   });
 }
 

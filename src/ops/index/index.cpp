@@ -42,7 +42,8 @@ Array gather_along(const Array& origins, const Array& indices, const IndexedAxis
   Array result = empty(origins.device(), shape, origins.dtype, origins.usm());
   const Source operands[] = {indices, origins, result};
   map(operands, 1, [&](sycl::queue& queue, const Plan& plan) {
-    SK_ENTRY("index", sk_gather)(queue, result.device().info(), plan, axis, size_of(result.dtype));
+    SK_ENTRY(result.device(), "index", sk_gather)(queue, result.device().info(), plan, axis,
+                                                  size_of(result.dtype));
   });
   return result;
 }
@@ -91,7 +92,7 @@ Array superseded_offsets(const Array& given, const Array& whole, const char* ori
   job.superseded = scratch.as<bool>();
   job.table = scratch.data + marks;
   device.stream().submit(uses(offsets), 64 * job.count, [&](sycl::queue& queue) {
-    SK_ENTRY("index", sk_find_repeats)(queue, device.info(), job);
+    SK_ENTRY(device, "index", sk_find_repeats)(queue, device.info(), job);
   });
   return view(reinterpret(scratch, DType::bool_), offsets.shape, contiguous_strides(offsets.shape));
 }
@@ -122,7 +123,7 @@ Array locate(const Array& x, int axis, const Array& given, const std::optional<A
                              offsets};
   checking(x, axis, [&](const IndexedAxis& indexed) {
     map(operands, 1, [&](sycl::queue& queue, const Plan& plan) {
-      SK_ENTRY("index", sk_locate)(queue, x.device().info(), plan, indexed);
+      SK_ENTRY(x.device(), "index", sk_locate)(queue, x.device().info(), plan, indexed);
     });
   });
   return offsets;
@@ -168,7 +169,8 @@ void scatter(const Array& origins, const Array& offsets, const Input& values, co
   map(operands, 1, [&](sycl::queue& queue, Plan plan) {
     plan.dense = false;
     plan.filler = 0;
-    SK_ENTRY("index", sk_scatter)(queue, whole.device().info(), plan, size_of(whole.dtype));
+    SK_ENTRY(whole.device(), "index", sk_scatter)(queue, whole.device().info(), plan,
+                                                  size_of(whole.dtype));
   });
 }
 

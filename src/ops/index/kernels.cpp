@@ -99,10 +99,11 @@ struct FindRepeatsAlone {
 template <class Slot>
 struct FindRepeats {
   Repeats job;
+  Index first_group = 0;
 
   void operator()(sycl::nd_item<1> item) const {
     // The last positions start first, so that most others lose without writing to the table.
-    const Index position = job.count - 1 - item.get_global_id(0);
+    const Index position = job.count - 1 - item_index(item, first_group);
     if (position < 0) return;
     const Index offset = job.offsets[position];
     const Slot own = position + 1;
@@ -142,8 +143,8 @@ void sk_locate(sycl::queue& queue, const DeviceInfo& device, const Plan& plan,
 void sk_find_repeats(sycl::queue& queue, const DeviceInfo& device, const Repeats& job) {
   if (job.method == Repeats::bitmap) return launch(queue, covering(1, 1), FindRepeatsAlone{job});
   const sycl::nd_range<1> range = covering(job.count, std::min(job.count, group_size(device)));
-  if (job.slot_size() == 4) return launch(queue, range, FindRepeats<std::uint32_t>{job});
-  launch(queue, range, FindRepeats<std::uint64_t>{job});
+  if (job.slot_size() == 4) return launch_in_parts(queue, range, FindRepeats<std::uint32_t>{job});
+  launch_in_parts(queue, range, FindRepeats<std::uint64_t>{job});
 }
 
 }  // namespace sk

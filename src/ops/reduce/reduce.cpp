@@ -63,7 +63,8 @@ Reduction later_pass(Reduction first) {
 FirstPass built_in(Reduction reduction, const Array& x, DType result, Index divisor) {
   return {reduction, result, reduce_width(size_of(x.dtype)),
           [&x, reduction](sycl::queue& queue, const Plan& plan, const Fold& fold) {
-            SK_ENTRY("reduce", sk_reduce)(queue, x.device().info(), plan, fold, reduction, x.dtype);
+            SK_ENTRY(x.device(), "reduce", sk_reduce)(queue, x.device().info(), plan, fold,
+                                                      reduction, x.dtype);
           },
           divisor};
 }

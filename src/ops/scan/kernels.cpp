@@ -79,6 +79,7 @@ class Carry {
 template <class T, bool kProduct>
 struct ScanAlone {
   Scan scan;
+  Index first_group = 0;
 
   /// Passes each running total to `visit`, and returns the last. Runs of several elements do not
   /// wait for each other's additions.
@@ -106,7 +107,8 @@ struct ScanAlone {
   void operator()(sycl::nd_item<3> item) const {
     // The groups are laid along the one axis that every device allows to be long.
     const Index lanes = item.get_local_range(2), tiles = ceil_div(scan.inner, lanes);
-    const Index team = item.get_group(2) * item.get_local_range(1) + item.get_local_id(1);
+    const Index team =
+        group_index(item, first_group) * item.get_local_range(1) + item.get_local_id(1);
     const Index slot = team / tiles, inner = team % tiles * lanes + item.get_local_id(2);
     const Index outer = slot / scan.segments(), segment = slot % scan.segments();
     if (outer >= scan.outer || inner >= scan.inner) return;
@@ -133,6 +135,7 @@ template <class T, bool kProduct>
 struct ScanInGroups {
   static constexpr int kWidth = chunk_width(sizeof(T));
   Scan scan;
+  Index first_group = 0;
 
   /// Passes each pack of running totals to `visit`. Returns the last, if the segment is whole.
   SK_INLINE T sweep(sycl::sub_group group, Index first, Index end, auto visit) const {
@@ -154,7 +157,7 @@ struct ScanInGroups {
 
   SK_WIDE_SUB_GROUPS void operator()(sycl::nd_item<1> item) const {
     const sycl::sub_group group = item.get_sub_group();
-    const Index slot = sub_group_index(item);
+    const Index slot = sub_group_index(item, first_group);
     const Index outer = slot / scan.segments(), segment = slot % scan.segments();
     if (outer >= scan.outer) return;
     const Index first = outer * scan.length + segment * scan.segment;
@@ -199,10 +202,11 @@ struct CompactAlone {
 struct CompactInGroups {
   static constexpr int kWidth = 4;
   Compaction job;
+  Index first_group = 0;
 
   SK_WIDE_SUB_GROUPS void operator()(sycl::nd_item<1> item) const {
     const sycl::sub_group group = item.get_sub_group();
-    const Index segment = sub_group_index(item), first = segment * job.segment;
+    const Index segment = sub_group_index(item, first_group), first = segment * job.segment;
     if (first >= job.length) return;
     const Index end = std::min(first + job.segment, job.length);
     const Layout<1> mask = flat(job.mask);
@@ -240,12 +244,14 @@ static sycl::nd_range<1> for_sub_groups(Index count) {
 template <class T, bool kProduct>
 void launch_scan(sycl::queue& queue, const DeviceInfo& device, const Scan& scan) {
   const Index slots = scan.outer * scan.segments();
-  if (scan.in_groups) return launch(queue, for_sub_groups(slots), ScanInGroups<T, kProduct>{scan});
+  if (scan.in_groups) {
+    return launch_in_parts(queue, for_sub_groups(slots), ScanInGroups<T, kProduct>{scan});
+  }
   const Index lanes = std::min<Index>(scan.inner, device.is_cpu ? 1024 : kGroupSize);
   const Index teams = device.is_cpu ? 1 : kGroupSize / lanes;
   const Index groups = ceil_div(slots * ceil_div(scan.inner, lanes), teams);
   const sycl::range<3> all(1, teams, groups * lanes), group(1, teams, lanes);
-  launch(queue, sycl::nd_range(all, group), ScanAlone<T, kProduct>{scan});
+  launch_in_parts(queue, sycl::nd_range(all, group), ScanAlone<T, kProduct>{scan});
 }
 
 void sk_scan(sycl::queue& queue, const DeviceInfo& device, const Scan& scan, DType accumulator) {
@@ -259,7 +265,7 @@ void sk_scan(sycl::queue& queue, const DeviceInfo& device, const Scan& scan, DTy
 
 void sk_compact(sycl::queue& queue, const Compaction& job) {
   const Index segments = ceil_div(job.length, job.segment);
-  if (job.in_groups) return launch(queue, for_sub_groups(segments), CompactInGroups{job});
+  if (job.in_groups) return launch_in_parts(queue, for_sub_groups(segments), CompactInGroups{job});
   launch(queue, covering(segments, 1), CompactAlone{job});
 }
 

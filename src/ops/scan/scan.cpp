@@ -24,7 +24,7 @@ Index segment_length(const Device& device, const Scan& scan, DType type) {
 void launch(const Array& in, const Scan& job) {
   Device& device = in.device();
   device.stream().submit(uses(in), 2 * in.nbytes(), [&](sycl::queue& queue) {
-    SK_ENTRY("scan", sk_scan)(queue, device.info(), job, in.dtype);
+    SK_ENTRY(device, "scan", sk_scan)(queue, device.info(), job, in.dtype);
   });
 }
 
@@ -79,7 +79,9 @@ Array flat_nonzero(const Array& x) {
   const Index segments = ceil_div(job.length, job.segment);
   Array counts = empty(device, {segments}, DType::int64);
   job.counts = counts.as<Index>();
-  const auto compact = [&](sycl::queue& queue) { SK_ENTRY("scan", sk_compact)(queue, job); };
+  const auto compact = [&](sycl::queue& queue) {
+    SK_ENTRY(device, "scan", sk_compact)(queue, job);
+  };
   device.stream().submit(uses(mask), job.length, compact);
   if (segments > 1) counts = scan(counts, 0, false);
 

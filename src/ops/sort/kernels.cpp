@@ -106,6 +106,7 @@ template <class Key>
 struct SortInLocalMemory {
   SortPass pass;
   int padded_bits;
+  Index first_group = 0;
 
   void operator()(sycl::nd_item<1> item) const {
     struct Shared {
@@ -117,7 +118,7 @@ struct SortInLocalMemory {
     const Key* const in = static_cast<const Key*>(pass.keys);
     const auto for_each_slot = [&](auto visit) {
       for (int slot = id; slot < tile; slot += kGroupSize) {
-        const Index row = (item.get_group(0) * tile + slot) >> padded_bits;
+        const Index row = (group_index(item, first_group) * tile + slot) >> padded_bits;
         const int column = slot & (padded - 1);
         visit(slot, row * pass.length, column, row < pass.rows && column < pass.length);
       }
@@ -155,12 +156,13 @@ inline constexpr int kKeysPerItem = kGroupTile / kGroupSize;
 template <class Key>
 struct CountInGroups {
   SortPass pass;
+  Index first_group = 0;
 
   void operator()(sycl::nd_item<1> item) const {
     using Counter =
         sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::work_group,
                          sycl::access::address_space::local_space>;
-    const Tile<Key> tile(pass, item.get_group(0));
+    const Tile<Key> tile(pass, group_index(item, first_group));
     auto& counts = local<int[kDigitValues]>(item);
     const int id = item.get_local_id(0), length = tile.length;
     counts[id] = 0;
@@ -188,6 +190,7 @@ struct ScatterInGroups {
 #endif
   static constexpr int kSubGroups = kGroupSize / kMinSubGroupSize;
   SortPass pass;
+  Index first_group = 0;
 
   SK_INLINE static Lanes lanes_with_same(sycl::sub_group group, unsigned digit) {
     Lanes same = ~Lanes(0);
@@ -213,7 +216,7 @@ struct ScatterInGroups {
       std::uint16_t next[kSubGroups][kDigitValues];
     };
     Shared& shared = local<Shared>(item);
-    const Tile<Key> tile(pass, item.get_group(0));
+    const Tile<Key> tile(pass, group_index(item, first_group));
     const sycl::sub_group group = item.get_sub_group();
     const int id = item.get_local_id(0), length = tile.length;
     const int lane = group.get_local_linear_id(), lanes = group.get_max_local_range()[0];
@@ -295,14 +298,15 @@ void sk_sort(sycl::queue& queue, const SortPass& given, int size) {
     } else if (!pass.in_groups) {
       launch(queue, covering(tiles, 1), RadixAlone<Key>{pass});
     } else if (pass.step == SortPass::count) {
-      launch(queue, covering(tiles * kGroupSize, kGroupSize), CountInGroups<Key>{pass});
+      launch_in_parts(queue, covering(tiles * kGroupSize, kGroupSize), CountInGroups<Key>{pass});
     } else if (pass.step == SortPass::scatter) {
-      launch(queue, covering(tiles * kGroupSize, kGroupSize), ScatterInGroups<Key>{pass});
+      launch_in_parts(queue, covering(tiles * kGroupSize, kGroupSize), ScatterInGroups<Key>{pass});
     } else {
       const int bits = std::bit_width<std::uint64_t>(pass.length - 1);
       pass.tile = std::max(1 << bits, 2 * kGroupSize);
-      launch(queue, covering(ceil_div(pass.rows << bits, pass.tile) * kGroupSize, kGroupSize),
-             SortInLocalMemory<Key>{pass, bits});
+      launch_in_parts(queue,
+                      covering(ceil_div(pass.rows << bits, pass.tile) * kGroupSize, kGroupSize),
+                      SortInLocalMemory<Key>{pass, bits});
     }
   });
 }

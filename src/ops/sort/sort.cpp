@@ -44,7 +44,7 @@ Sorted sort(const Array& x, bool descending, bool with_positions) {
   const auto run = [&](SortPass::Step step) {
     pass.step = step;
     device.stream().submit(uses(x), 16 * x.nbytes(), [&](sycl::queue& queue) {
-      SK_ENTRY("sort", sk_sort)(queue, pass, size);
+      SK_ENTRY(device, "sort", sk_sort)(queue, pass, size);
     });
   };
 
@@ -80,9 +80,9 @@ Array search_sorted(const Array& sorted, const Array& values, bool right) {
   map(
       operands, 1,
       [&](sycl::queue& queue, const Plan& plan) {
-        SK_ENTRY("sort", sk_search)(queue, result.device().info(), plan, table.data, table.size(),
-                                    Ordering(table.dtype, false, true), right,
-                                    size_of(table.dtype));
+        SK_ENTRY(result.device(), "sort", sk_search)(
+            queue, result.device().info(), plan, table.data, table.size(),
+            Ordering(table.dtype, false, true), right, size_of(table.dtype));
       },
       uses(table));
   return result;
