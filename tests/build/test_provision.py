@@ -1,11 +1,15 @@
-"""Provisioning, from a conda channel of one tiny package in a temporary folder."""
+"""Provisioning, from a conda channel of one tiny package in a temporary folder or on loopback."""
 
 import asyncio
+import base64
 import hashlib
 import io
 import json
 import tarfile
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -41,6 +45,73 @@ def package(tmp_path, monkeypatch):
     return path
 
 
+class Mirror(ThreadingHTTPServer):
+    """Serves a folder. `faults` maps a file's name to what happens to its next requests."""
+
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), Request)
+        self.folder, self.faults, self.login = folder, {}, None
+        self.closing, self.was_outwaited = threading.Event(), False
+
+
+class Request(BaseHTTPRequestHandler):
+    def do_GET(self):
+        mirror = self.server
+        path = mirror.folder / self.path.lstrip("/")
+        if mirror.login and self.headers["Authorization"] != mirror.login:
+            self.send_error(401)
+        elif not path.is_file():
+            self.send_error(404)
+        else:
+            fault = next(mirror.faults.get(path.name, iter(())), Request.answer)
+            fault(self, path.read_bytes())
+
+    def do_HEAD(self):
+        self.send_error(404)  # Asks for a compressed index.
+
+    def answer(self, content, length=None):
+        self.send_response(200)
+        self.send_header("Content-Length", length or len(content))
+        self.end_headers()
+        self.wfile.write(content)
+
+    def refuse(self, _):
+        self.send_error(503)
+
+    def say_nothing(self, _):
+        self.server.was_outwaited = not self.server.closing.wait(20)
+
+    def stop_halfway(self, content):
+        self.answer(content[: len(content) // 2], len(content))
+        self.say_nothing(content)
+
+    def trickle(self, content):
+        self.answer(b"", len(content))
+        for start in range(0, len(content), step := len(content) // 12):
+            time.sleep(0.25)
+            self.wfile.write(content[start : start + step])
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def mirror(package, monkeypatch):
+    with Mirror(package.parents[2]) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        monkeypatch.setenv("SYCL_KERNELS_CHANNEL", f"http://127.0.0.1:{server.server_port}/channel")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        yield server
+        server.closing.set()
+        server.shutdown()
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    for limit in ("_INDEX_SECONDS", "_SILENT_SECONDS"):
+        monkeypatch.setattr(f"sycl_kernels.toolchain.download.{limit}", 1)
+
+
 def install():
     prefix = provision(TOOL, download=True)
     assert (prefix / "bin" / "tool").read_text() == '"works"'
@@ -71,6 +142,34 @@ def test_a_download_that_breaks_off_says_so_and_the_next_one_works(package):
     with pytest.raises(ToolchainError, match="cannot install the tool"):
         install()
     package.write_bytes(whole)
+    install()
+
+
+@pytest.mark.parametrize("name", ["repodata.json", "tool-1-0.tar.bz2"])
+def test_a_busy_mirror_is_asked_again(mirror, name):
+    mirror.faults[name] = iter([Request.refuse])
+    install()
+
+
+def test_a_private_mirror_gets_the_login_in_netrc(mirror, tmp_path, monkeypatch):
+    mirror.login = "Basic " + base64.b64encode(b"ada:secret").decode()
+    (tmp_path / "netrc").write_text("machine 127.0.0.1 login ada password secret\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    install()
+
+
+@pytest.mark.parametrize("fault", [Request.say_nothing, Request.stop_halfway])
+@pytest.mark.parametrize("name", ["repodata.json", "tool-1-0.tar.bz2"])
+def test_a_stalled_download_ends_and_the_next_one_works(mirror, impatient, name, fault):
+    mirror.faults[name] = iter([fault])
+    with pytest.raises(ToolchainError, match=r"cannot install the tool.* 1 seconds"):
+        install()
+    install()
+    assert not mirror.was_outwaited
+
+
+def test_a_slow_download_is_not_taken_for_a_stalled_one(mirror, impatient, package):
+    mirror.faults[package.name] = iter([Request.trickle])
     install()
 
 
