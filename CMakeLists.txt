@@ -34,7 +34,6 @@ set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(SK_PACKAGE_DIR "${PROJECT_BINARY_DIR}/package")
 include(cmake/Library.cmake)
-sk_find_folder(SK_MKL_INCLUDE_DIR mkl-include mkl_cblas.h)
 
 foreach(folder adapter core libraries ops integer fhe bindings)
   add_subdirectory(src/${folder})

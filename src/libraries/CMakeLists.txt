@@ -14,7 +14,7 @@ sk_add_library(blas_generic_cpu KERNELS ONLY INTEL SOURCES generic/blas_cpu.cpp 
 # Its wide vectors are only ever passed inside kernels.
 target_compile_options(sk_blas_generic_cpu PRIVATE -Wno-psabi)
 
-# Building needs only oneMKL's headers. Empty libraries with its sonames make the loader bind ours
+# Building needs nothing of oneMKL's. Empty libraries with its sonames make the loader bind ours
 # to the real ones.
 set(empty "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
 file(CONFIGURE OUTPUT "${empty}" CONTENT "")
@@ -30,7 +30,6 @@ endfunction()
 
 sk_add_backend(blas mkl SYCL)
 sk_link_to_mkl(sk_blas_mkl mkl_sycl_blas.so.5)
-target_compile_options(sk_blas_mkl PRIVATE "-idirafter${SK_MKL_INCLUDE_DIR}")
 
 # Loads oneMKL's layers as one group. sycl_kernels/_libraries/mkl.py says why, and writes their
 # folder over this search path.

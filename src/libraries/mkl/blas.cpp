@@ -1,13 +1,13 @@
 // oneMKL's SYCL interface, which is both "mklcpu" and "mklgpu".
 #include <map>
 #include <mutex>
-#include <oneapi/mkl/blas.hpp>
 #include <vector>
 
 #include "core/array.hpp"
 #include "core/blocking.hpp"
 #include "core/transfer.hpp"
 #include "libraries/column_major.hpp"
+#include "libraries/mkl/declarations.hpp"
 
 namespace sk::blas {
 namespace {
@@ -32,7 +32,7 @@ void multiply(sycl::queue& queue, const ColumnMajor& p) {
   // Left unset, an environment variable could choose TF32 or bfloat16.
   constexpr auto kMode = mkl::blas::compute_mode::standard;
   const auto op_a = operation(p.transpose_a), op_b = operation(p.transpose_b);
-  const Scale alpha = value_of<Scale>(p.alpha), beta = value_of<Scale>(p.beta);
+  const mkl::value_or_pointer<Scale> alpha{value_of<Scale>(p.alpha)}, beta{value_of<Scale>(p.beta)};
   const auto a = static_cast<const In*>(p.a.data), b = static_cast<const In*>(p.b.data);
   const auto c = static_cast<Out*>(p.c.data);
   if (p.batch == 1) {
