@@ -14,6 +14,8 @@ class VendorLibrary {
     if (!handle_) throw DeviceError(dlerror());
   }
 
+  bool has(const char* symbol) const { return dlsym(handle_, symbol); }
+
   template <class Function>
   void bind(Function*& function, const char* symbol) const {
     function = reinterpret_cast<Function*>(dlsym(handle_, symbol));

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sycl_kernels._libraries import mkl
 from sycl_kernels._runtime import find_library
+from sycl_kernels._runtime.installer import install_command
 
 
 class Library(NamedTuple):
@@ -55,19 +56,25 @@ def _openblas() -> Iterator[str | None]:
     # NumPy's copy first: a second one would have its own threads, and idle ones spin.
     for distribution in ("numpy", "scipy-openblas64"):
         yield find_library(distribution, "libscipy_openblas64_*.so")
+    yield find_library("libopenblas", "libopenblas.so.0")  # conda's, which its NumPy uses.
 
 
 _MKL_BLAS = Library(
     "mkl",
     "SYCL_KERNELS_MKL",
     lambda: [find_library("onemkl-sycl-blas", mkl.SYCL_BLAS)],
-    "pip install 'onemkl-sycl-blas==2025.3.*'",
+    install_command(pip="'onemkl-sycl-blas==2025.3.*'", conda="onemkl-sycl-blas=2025.3"),
     open=mkl.open_with_layers,
 )
 
 LIBRARIES = {
     "blas": {
-        "cublas": Library("cuda", "SYCL_KERNELS_CUBLAS", _cublas, "pip install nvidia-cublas-cu12"),
+        "cublas": Library(
+            "cuda",
+            "SYCL_KERNELS_CUBLAS",
+            _cublas,
+            install_command(pip="nvidia-cublas-cu12", conda="libcublas"),
+        ),
         "rocblas": Library(
             "rocm",
             "SYCL_KERNELS_ROCBLAS",
@@ -80,7 +87,7 @@ LIBRARIES = {
             "openblas",
             "SYCL_KERNELS_OPENBLAS",
             _openblas,
-            "pip install scipy-openblas64",
+            install_command(pip="scipy-openblas64", conda="libopenblas"),
             on_any_cpu=True,
         ),
     },

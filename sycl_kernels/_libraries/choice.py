@@ -16,6 +16,7 @@ from sycl_kernels._pickling import record
 
 GENERIC = "generic"
 """Our own kernels, which every device has."""
+NOT_INSTALLED = "its library is not installed"
 
 
 @record("blas.Problem")
@@ -117,7 +118,7 @@ def _load(domain: str, name: str) -> native.Table | Problem:
             if given or not str(error).startswith(f"{place}: cannot open shared object"):
                 failures.append(str(error))
     remedy = f"correct or unset {library.variable}" if given else library.remedy
-    return Problem(name, "; ".join(failures) or "its library is not installed", remedy)
+    return Problem(name, "; ".join(failures) or NOT_INSTALLED, remedy)
 
 
 @cache

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from sycl_kernels._runtime import adapters, files, forks, selector
+from sycl_kernels._runtime import adapters, files, forks, installer, selector
 from sycl_kernels._runtime.problem import Problem
 from sycl_kernels._vendors import BACKENDS, CPU_BACKEND, DRIVERS, SPIRV, VENDORS, Vendor
 
@@ -73,6 +73,8 @@ def not_built(backend: str) -> Problem | None:
     if vendor.name in built:
         return None
     cause = f"this build has no {vendor.name} back end, only {', '.join(built)}"
+    if installer.is_conda():
+        return Problem(cause, "conda install 'sycl-kernels=*=all_*', from the same channel")
     return Problem(cause, _rebuild_command(vendor))
 
 

@@ -147,11 +147,18 @@ def _device(device: "sk.Device") -> Iterator[Finding]:
         yield Finding("problem", "device", device.id, detail, "update the device's driver")
         return
     yield Finding("ok", "device", device.id, f"{device.name} ran a kernel")
-    yield Finding("ok", "blas", device.id, sk.blas.backend(device))
-    for problem in sk.blas.problems(device):
-        yield Finding(
-            "problem", "blas", device.id, f"{problem.backend}: {problem.cause}", problem.remedy
-        )
+    yield from _blas(device)
+
+
+def _blas(device: "sk.Device") -> Iterator[Finding]:
+    from sycl_kernels._libraries.choice import GENERIC, NOT_INSTALLED
+
+    in_use = sk.blas.backend(device)
+    yield Finding("ok", "blas", device.id, in_use)
+    for backend, cause, remedy in sk.blas.problems(device):
+        # A device needs only one library.
+        status: Status = "note" if cause == NOT_INSTALLED and in_use != GENERIC else "problem"
+        yield Finding(status, "blas", device.id, f"{backend}: {cause}", remedy)
 
 
 def _absent_devices(visible: "tuple[sk.Device, ...]") -> Iterator[Finding]:

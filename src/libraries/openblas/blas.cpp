@@ -1,5 +1,7 @@
-// OpenBLAS, on the CPU device's memory, which is the host's. The declarations follow cblas.h of
-// scipy-openblas64, the build that NumPy's wheels hold too.
+// OpenBLAS, on the CPU device's memory, which is the host's. The declarations follow cblas.h.
+// Its builds differ in their symbols' names and in the width of their integers.
+#include <cstring>
+
 #include "core/blocking.hpp"
 #include "core/device.hpp"
 #include "libraries/column_major.hpp"
@@ -30,13 +32,24 @@ void mirror_upper_triangle(T* c, Int n, Int ldc) {
   }
 }
 
-template <class T>
+/// What a build puts around the name of each symbol.
+struct Naming {
+  const char *prefix, *suffix;
+
+  std::string of(const auto&... name) const { return concat(prefix, name..., suffix); }
+};
+
+// NumPy's wheels and scipy-openblas64; conda-forge's libopenblas-ilp64; most others.
+constexpr Naming kNamings[] = {{"scipy_", "64_"}, {"", "64_"}, {"", ""}};
+
+/// `Size` is the library's integer.
+template <class T, class Size>
 class Routines {
  public:
-  void bind(const VendorLibrary& library, char prefix) {
-    library.bind(gemm_, concat("scipy_cblas_", prefix, "gemm64_").c_str());
-    library.bind(gemv_, concat("scipy_cblas_", prefix, "gemv64_").c_str());
-    library.bind(syrk_, concat("scipy_cblas_", prefix, "syrk64_").c_str());
+  void bind(const VendorLibrary& library, Naming naming, char type) {
+    library.bind(gemm_, naming.of("cblas_", type, "gemm").c_str());
+    library.bind(gemv_, naming.of("cblas_", type, "gemv").c_str());
+    library.bind(syrk_, naming.of("cblas_", type, "syrk").c_str());
   }
 
   void multiply(const ColumnMajor& p) const {
@@ -88,23 +101,53 @@ class Routines {
     }
   }
 
-  void (*gemm_)(Order, Operation, Operation, Int m, Int n, Int k, Scale alpha, const T* a, Int lda,
-                const T* b, Int ldb, Scale beta, T* c, Int ldc);
-  void (*gemv_)(Order, Operation, Int rows, Int columns, Scale alpha, const T* a, Int lda,
-                const T* x, Int x_stride, Scale beta, T* y, Int y_stride);
-  void (*syrk_)(Order, Triangle, Operation, Int n, Int k, Scale alpha, const T* a, Int lda,
-                Scale beta, T* c, Int ldc);
+  void (*gemm_)(Order, Operation, Operation, Size m, Size n, Size k, Scale alpha, const T* a,
+                Size lda, const T* b, Size ldb, Scale beta, T* c, Size ldc);
+  void (*gemv_)(Order, Operation, Size rows, Size columns, Scale alpha, const T* a, Size lda,
+                const T* x, Size x_stride, Scale beta, T* y, Size y_stride);
+  void (*syrk_)(Order, Triangle, Operation, Size n, Size k, Scale alpha, const T* a, Size lda,
+                Scale beta, T* c, Size ldc);
 };
 
-template <class T>
-Routines<T> routines;
+template <class T, class Size>
+Routines<T, Size> routines;
+
+template <class Size>
+void bind(const VendorLibrary& library, Naming naming) {
+  routines<float, Size>.bind(library, naming, 's');
+  routines<double, Size>.bind(library, naming, 'd');
+  routines<std::complex<float>, Size>.bind(library, naming, 'c');
+  routines<std::complex<double>, Size>.bind(library, naming, 'z');
+}
+
+template <class Size>
+void multiply(const ColumnMajor& p) {
+  switch (p.operand_type) {
+    case DType::float32:
+      return routines<float, Size>.multiply(p);
+    case DType::float64:
+      return routines<double, Size>.multiply(p);
+    case DType::complex64:
+      return routines<std::complex<float>, Size>.multiply(p);
+    default:
+      return routines<std::complex<double>, Size>.multiply(p);
+  }
+}
+
+bool has_wide_sizes;
 
 void open(const char* path) {
   const VendorLibrary library(path);
-  routines<float>.bind(library, 's');
-  routines<double>.bind(library, 'd');
-  routines<std::complex<float>>.bind(library, 'c');
-  routines<std::complex<double>>.bind(library, 'z');
+  for (const Naming naming : kNamings) {
+    const std::string symbol = naming.of("openblas_get_config");
+    if (!library.has(symbol.c_str())) continue;
+    // The names do not tell the width: Debian's 64-bit build has the plain ones.
+    const char* (*configuration)();
+    library.bind(configuration, symbol.c_str());
+    has_wide_sizes = std::strstr(configuration(), "USE64BITINT");
+    return has_wide_sizes ? bind<Int>(library, naming) : bind<int>(library, naming);
+  }
+  throw DeviceError(path, " is not OpenBLAS: it has no openblas_get_config");
 }
 
 bool supports(Device&, DType operand_type, DType) {
@@ -115,19 +158,9 @@ bool supports(Device&, DType operand_type, DType) {
 // hangs if a product is under way then.
 bool gemm(Device& device, const Gemm& product) {
   const std::optional<ColumnMajor> p = ColumnMajor::of(product);
-  if (!p) return false;
-  device.stream().run_on_host(p->uses, [&] {
-    switch (p->operand_type) {
-      case DType::float32:
-        return routines<float>.multiply(*p);
-      case DType::float64:
-        return routines<double>.multiply(*p);
-      case DType::complex64:
-        return routines<std::complex<float>>.multiply(*p);
-      default:
-        return routines<std::complex<double>>.multiply(*p);
-    }
-  });
+  if (!p || !(has_wide_sizes || p->fits_int32())) return false;
+  device.stream().run_on_host(p->uses,
+                              [&] { has_wide_sizes ? multiply<Int>(*p) : multiply<int>(*p); });
   return true;
 }
 

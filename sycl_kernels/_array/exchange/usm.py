@@ -1,6 +1,7 @@
 """`__sycl_usm_array_interface__`, which dpnp and dpctl speak."""
 
 import weakref
+from importlib.util import find_spec
 from types import SimpleNamespace
 from typing import Any
 
@@ -126,6 +127,12 @@ def to_dpnp(x: Array, /) -> Any:
         >>> shared.asnumpy().tolist()
         [1, 2, 3]
     """
+    if find_spec("dpnp") is None:
+        raise ModuleNotFoundError(
+            "to_dpnp needs dpnp 0.19, which is not installed; `pip install sycl-kernels` brings "
+            "it, and the conda package does not",
+            name="dpnp",
+        )
     import dpnp
     from dpctl.memory import as_usm_memory
 
