@@ -1,11 +1,15 @@
-# rattler-build build --recipe conda-recipe -c conda-forge
-# Add `--variant backend=cuda` to build one variant only.
+# docs/conda.md says how to build this, and what the variants are for.
 
 context:
   version: "0.2.0"
   oneapi: "2025.3"
+  build_number: 0
   nvidia: ${{ backend in ["cuda", "all"] }}
   amd: ${{ backend in ["hip", "all"] }}
+  # Solvers take the highest build number that they can install: cuda where there is an NVIDIA
+  # driver, and otherwise the variant that has every back end.
+  preference: ${{ 200 if backend == "cuda" else 100 if backend == "all" else 0 }}
+  cublas: libcublas >=12.4,<14
 
 package:
   name: sycl-kernels
@@ -15,12 +19,17 @@ source:
   path: ..
 
 build:
-  number: 0
-  string: ${{ backend }}_py${{ python | version_to_buildstring }}_${{ hash }}_0
+  number: ${{ preference + build_number }}
+  string: ${{ backend }}_py${{ python | version_to_buildstring }}_${{ hash }}_${{ build_number }}
   script:
     file: build.sh
     env:
       SYCL_KERNELS_BACKEND: ${{ backend }}
+      # Comma lists. Empty ones mean the defaults.
+      SYCL_KERNELS_CUDA_ARCH: ${{ env.get("SYCL_KERNELS_CUDA_ARCH", default="") }}
+      SYCL_KERNELS_HIP_ARCH: ${{ env.get("SYCL_KERNELS_HIP_ARCH", default="") }}
+  dynamic_linking:
+    missing_dso_allowlist: ["libmkl_*"]  # oneMKL is optional.
   python:
     entry_points:
       - sycl-kernels = sycl_kernels.cli:main
@@ -44,30 +53,39 @@ requirements:
     - python
     - pip
     - setuptools >=77
-    - scikit-build-core >=1.2,<2
-    - nanobind >=3.1,<4
+    - scikit-build-core >=1.1.1,<2
+    - nanobind >=2.12,<4
     - filelock >=3.12
     - platformdirs >=4
-    - mkl-include ${{ oneapi }}.*
-    - onemkl-sycl-include ${{ oneapi }}.*
     - tbb-devel >=2022,<2023
   run:
     - python
     - numpy >=2.1
     - dpctl >=0.21.1,<0.22
-    - dpnp >=0.19.1,<0.20
     - intel-sycl-rt ${{ oneapi }}.*
     - intel-opencl-rt ${{ oneapi }}.*
-    - onemkl-sycl-blas ${{ oneapi }}.*
+    - libopenblas >=0.3.30
     - packaging >=23
     - filelock >=3.12
     - platformdirs >=4
-    - py-rattler >=0.30,<1
+    - py-rattler >=0.26,<1
     - tqdm >=4.66
+    - if: backend == "cuda"
+      then:
+        - __cuda >=12
+        - ${{ cublas }}
+  run_constraints:
+    - dpnp >=0.19.1,<0.20
+    - onemkl-sycl-blas ${{ oneapi }}.*
+    - if: backend == "all"
+      then: ${{ cublas }}
 
 tests:
-  - script:
-      - sycl-kernels selftest
+  # The cuda variant installs only where there is a driver, or one is feigned.
+  - if: backend != "cuda" or env.exists("CONDA_OVERRIDE_CUDA")
+    then:
+      script:
+        - sycl-kernels selftest
 
 about:
   summary: Fast arrays and your own SYCL kernels on Intel, NVIDIA and AMD devices, from one binary

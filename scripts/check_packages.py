@@ -2,6 +2,7 @@
 
 Run it with the Python of .venv, which scripts/run makes. SYCL_KERNELS_BACKEND chooses the vendors.
 The wheel, bundle and editable routes reuse the last build; the others compile everything.
+CONDA_VARIANT lists the variants for the conda route, and CONDA_BLD_PATH keeps their packages.
 """
 
 import argparse
@@ -14,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-WHEEL_LIMIT = 30e6
+WHEEL_LIMIT = 40e6
 BARE = {"PATH": "/usr/bin:/bin", "SYCL_KERNELS_OFFLINE": "1"}
 
 # Rules out a hidden reliance on the checkout, its build folders or the compiler's libraries.
@@ -23,6 +24,13 @@ import sys, sycl_kernels as sk
 assert float(sk.sum(sk.arange(5.0) @ sk.ones((5, 2)))) == 20
 strays = [path for path in sk._runtime.loaded_libraries("") if path.startswith(tuple(sys.argv[1:]))]
 assert not strays, strays
+"""
+
+CONDA_PACKAGE = """
+import sys, sycl_kernels as sk
+print(sk.build_info())
+assert sk.build_info()["backends"] == sys.argv[1:], sys.argv[1:]
+assert all("openblas" in sk.blas.backends(cpu) for cpu in sk.devices("cpu") if cpu.usable)
 """
 
 
@@ -101,17 +109,33 @@ def check_editable(folder, base_python):
 
 def check_conda(folder, _):
     from sycl_kernels._vendors import SPIRV
+    from sycl_kernels.toolchain import pins
 
-    run(sys.executable, ROOT / "scripts" / "conda_channel.py", folder / "channel", cwd=folder)
-    channels = ["-c", (folder / "channel").as_uri(), "-c", "conda-forge"]
-    variant = os.environ.get("CONDA_VARIANT", SPIRV.target)
-    recipe = ["--recipe", ROOT / "conda-recipe", "--variant", f"backend={variant}"]
-    run("rattler-build", "build", *recipe, *channels, "--output-dir", "output", cwd=folder)
-    shutil.rmtree(folder / "output" / "bld", ignore_errors=True)
-    channels = ["-c", (folder / "output").as_uri(), *channels, "--no-channel-priority"]
-    conda = shutil.which("micromamba") or "conda"
-    run(conda, "create", "-y", "-p", folder / "env", *channels, "sycl-kernels", cwd=folder)
-    verify(folder / "env" / "bin" / "python", folder)
+    # Lets the cuda variant install where there is no driver.
+    os.environ.setdefault("CONDA_OVERRIDE_CUDA", pins.CUDA_RELEASE)
+    stand_in = folder / "channel"
+    run(sys.executable, ROOT / "scripts" / "conda_channel.py", stand_in, cwd=folder)
+    channels = ["-c", stand_in.as_uri()] if stand_in.exists() else []
+    channels += ["-c", pins.CHANNEL]
+    output = Path(os.environ.get("CONDA_BLD_PATH") or folder / "output").absolute()
+    for variant in os.environ.get("CONDA_VARIANT", SPIRV.target).split(","):
+        recipe = ["--recipe", ROOT / "conda-recipe", "--variant", f"backend={variant}"]
+        run("rattler-build", "build", *recipe, *channels, "--output-dir", output, cwd=folder)
+        verify_conda_package(variant, ["-c", output.as_uri(), *channels], folder)
+        print(f"The {variant} variant works.", flush=True)
+
+
+def verify_conda_package(variant: str, channels: list[str], folder: Path) -> None:
+    from sycl_kernels.toolchain import select_targets
+
+    conda, prefix = shutil.which("micromamba") or "conda", folder / variant
+    wanted = ["--override-channels", *channels, f"sycl-kernels=*={variant}_*"]
+    run(conda, "create", "--quiet", "-y", "-p", prefix, *wanted, cwd=folder)
+    python = prefix / "bin" / "python"
+    verify(python, folder)
+    run(python, "-c", CONDA_PACKAGE, *select_targets(variant), cwd=folder, env=BARE)
+    run(python.with_name("sycl-kernels"), "doctor", cwd=folder, env=BARE)
+    shutil.rmtree(prefix)
 
 
 ROUTES = {

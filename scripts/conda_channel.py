@@ -1,8 +1,10 @@
-"""Wraps wheels as a local conda channel, for checking the recipe where a mirror lacks packages.
+"""Makes a local conda channel of dpctl's own wheel, if a partial mirror of conda-forge lacks dpctl.
 
-The wheels are their makers' own, in the versions that this Python has installed.
+It makes nothing otherwise. Every other package of the recipe must come from conda-forge.
 """
 
+import argparse
+import asyncio
 import json
 import subprocess
 import sys
@@ -10,42 +12,48 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
-PYTHON = "3.12"
-MKL_DOMAINS = [f"onemkl-sycl-{name}" for name in ("blas", "dft", "lapack", "rng", "stats", "vm")]
+import rattler
 
-# Each with the conda packages that it needs.
-WRAPPED = {
-    "nanobind": [],
-    "py-rattler": [],
-    "scikit-build-core": ["packaging", "pathspec"],
-    "onemkl-sycl-include": [],
-    **{domain: ["mkl 2025.3.*", "intel-sycl-rt 2025.3.*"] for domain in MKL_DOMAINS},
-    "dpctl": ["numpy", "intel-sycl-rt 2025.3.*"],
-    "dpnp": ["dpctl", *MKL_DOMAINS],
-}
+PYTHON = "3.12"  # That of conda-recipe/variants.yaml.
+VERSION = metadata.version("dpctl")
+# What conda-forge's own build of it requires.
+NEEDS = ["python", "numpy", "intel-sycl-rt", "intel-cmplr-lib-rt"]
 
 
-def wrap(name, needs, channel, work):
-    version = metadata.version(name)
-    wheels = work / name
+def is_on_conda_forge() -> bool:
+    spec = f"dpctl =={VERSION} py{PYTHON.replace('.', '')}*"
+    gateway = rattler.Gateway(client=rattler.Client.default_client())
+    return any(asyncio.run(gateway.query(["conda-forge"], ["linux-64"], [spec], recursive=False)))
+
+
+def wrap(channel: Path, work: Path) -> None:
+    wheels = work / "wheels"
     download = ["download", "--quiet", "--no-deps", "--python-version", PYTHON, "--dest", wheels]
-    subprocess.run([sys.executable, "-m", "pip", *download, f"{name}=={version}"], check=True)
+    subprocess.run([sys.executable, "-m", "pip", *download, f"dpctl=={VERSION}"], check=True)
     recipe = {
-        "package": {"name": name, "version": version},
+        "package": {"name": "dpctl", "version": VERSION},
         "source": {"path": str(wheels), "use_gitignore": False},
         "build": {
             "script": "$PYTHON -m pip install --no-deps --no-index --no-compile *.whl",
             "dynamic_linking": {"binary_relocation": False},
         },
-        "requirements": {"host": [f"python {PYTHON}.*", "pip"], "run": ["python", *needs]},
+        "requirements": {"host": [f"python {PYTHON}.*", "pip"], "run": NEEDS},
     }
-    path = work / f"{name}.yaml"
+    path = work / "recipe.yaml"
     path.write_text(json.dumps(recipe))
     options = ["--output-dir", channel, "--package-format", "conda:1", "--no-include-recipe"]
     subprocess.run(["rattler-build", "build", "--quiet", "--recipe", path, *options], check=True)
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("channel", type=Path, help="the folder to make")
+    channel = parser.parse_args().channel
+    if not is_on_conda_forge():
+        print(f"This mirror lacks dpctl {VERSION}, so its wheel stands in.", flush=True)
+        with tempfile.TemporaryDirectory() as work:
+            wrap(channel, Path(work))
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        for name, needs in WRAPPED.items():
-            wrap(name, needs, Path(sys.argv[1]), Path(folder))
+    main()

@@ -73,6 +73,14 @@ def test_the_conda_recipe_follows_the_pins():
         assert f"{version}.".startswith(re.search(rf" {name} ([\d.]+)\*", recipe)[1])
 
 
+def test_the_conda_recipe_has_the_ranges_of_pyproject():
+    recipe = (ROOT / "conda-recipe" / "recipe.yaml").read_text()
+    to_build = tomllib.loads((ROOT / "pyproject.toml").read_text())["build-system"]["requires"]
+    ours = {r.name: r.specifier for r in map(Requirement, to_build + PROJECT["dependencies"])}
+    shared = [pair for pair in re.findall(r"- (\S+) (>=\S+)", recipe) if pair[0] in ours]
+    assert shared and all(ours[name] == versions for name, versions in shared), shared
+
+
 def test_the_setup_script_reads_the_gpus_architectures(tmp_path, monkeypatch):
     prepare = runpy.run_path(str(ROOT / "scripts" / "prepare.py"))
     monkeypatch.setenv("PATH", str(tmp_path))
