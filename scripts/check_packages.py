@@ -7,6 +7,7 @@ CONDA_VARIANT lists the variants for the conda route, and CONDA_BLD_PATH keeps t
 
 import argparse
 import functools
+import json
 import os
 import shutil
 import subprocess
@@ -27,9 +28,9 @@ assert not strays, strays
 """
 
 CONDA_PACKAGE = """
-import sys, sycl_kernels as sk
-print(sk.build_info())
-assert sk.build_info()["backends"] == sys.argv[1:], sys.argv[1:]
+import json, sys, sycl_kernels as sk
+info, wanted = sk.build_info(), json.loads(sys.argv[1])
+assert {name: info["architectures"].get(name, []) for name in info["backends"]} == wanted, info
 assert all("openblas" in sk.blas.backends(cpu) for cpu in sk.devices("cpu") if cpu.usable)
 """
 
@@ -126,6 +127,7 @@ def check_conda(folder, _):
 
 
 def verify_conda_package(variant: str, channels: list[str], folder: Path) -> None:
+    from sycl_kernels._vendors import ARCHITECTURES
     from sycl_kernels.toolchain import select_targets
 
     conda, prefix = shutil.which("micromamba") or "conda", folder / variant
@@ -133,7 +135,15 @@ def verify_conda_package(variant: str, channels: list[str], folder: Path) -> Non
     run(conda, "create", "--quiet", "-y", "-p", prefix, *wanted, cwd=folder)
     python = prefix / "bin" / "python"
     verify(python, folder)
-    run(python, "-c", CONDA_PACKAGE, *select_targets(variant), cwd=folder, env=BARE)
+    lists = {k.parameter: os.getenv(f"SYCL_KERNELS_{k.option}") for k in ARCHITECTURES.values()}
+    run(
+        python,
+        "-c",
+        CONDA_PACKAGE,
+        json.dumps(select_targets(variant, **lists)),
+        cwd=folder,
+        env=BARE,
+    )
     run(python.with_name("sycl-kernels"), "doctor", cwd=folder, env=BARE)
     shutil.rmtree(prefix)
 

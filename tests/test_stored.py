@@ -14,6 +14,7 @@ from processes import output_of
 
 import sycl_kernels as sk
 from sycl_kernels import toolchain
+from sycl_kernels._modules.module import why_not
 
 DATA = Path(__file__).parent / "data" / "version1"
 made = SimpleNamespace(**runpy.run_path(str(DATA / "make.py")))
@@ -32,8 +33,8 @@ def cpu():
 
 @pytest.fixture
 def device_with_code(device):
-    if device.backend == "hip" and device._architecture != "gfx90a":
-        pytest.skip("the files' AMD code is for gfx90a")
+    if reason := why_not(sk.kernels.Image.read(DATA / "module.skmod").targets, device):
+        pytest.skip(reason)
     return device
 
 
@@ -79,7 +80,7 @@ def test_a_module_reads_the_same_device_info(device_with_code, stored):
         about.has_aspect_fp64,
         about.max_compute_units,
         about.max_work_group_size,
-        int(device._architecture[3:]) if device.backend == "cuda" else 0,
+        int(device._version.replace(".", "")) if device.backend == "cuda" else 0,
         about.local_mem_size,
         about.global_mem_size,
     ]

@@ -25,8 +25,8 @@ const Table& load(const std::string& domain, const std::string& folder,
   return table;
 }
 
-const Table& load_generic(const std::string& domain, const Device& device) {
-  const char* const kind = device.info().is_cpu ? "_generic_cpu" : "_generic_gpu";
+const Table& load_generic(const std::string& domain, const Device& device, bool as_gpu) {
+  const char* const kind = device.info().is_cpu && !as_gpu ? "_generic_cpu" : "_generic_gpu";
   return table_of(library_path(domain + kind, device));
 }
 

@@ -12,8 +12,8 @@ namespace sk::libraries {
 /// Loads libsk_<domain>_<folder>.so and binds it to the vendor's `library`. Throws DeviceError.
 const Table& load(const std::string& domain, const std::string& folder, const std::string& library);
 
-/// The table of our own kernels for a domain, in the device's code.
-const Table& load_generic(const std::string& domain, const Device& device);
+/// The table of our own kernels for a domain, in the device's code. A CPU can run the GPUs' too.
+const Table& load_generic(const std::string& domain, const Device& device, bool as_gpu = false);
 
 /// Both give a table that is attached to the device.
 struct Policy {

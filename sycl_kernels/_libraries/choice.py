@@ -1,5 +1,6 @@
 """Chooses, loads and attaches the back end of a domain for each device."""
 
+import ctypes
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from warnings import warn
 from sycl_kernels._devices import Device, devices, resolve
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._libraries.catalogue import LIBRARIES
+from sycl_kernels._libraries.opened import path_of
 from sycl_kernels._native import libraries as native
 from sycl_kernels._pickling import record
 
@@ -32,6 +34,11 @@ class Problem(NamedTuple):
     backend: str
     cause: str
     remedy: str
+
+
+class _Loaded(NamedTuple):
+    library: ctypes.CDLL
+    table: native.Table
 
 
 # The back end that `use` has asked for in each domain.
@@ -69,6 +76,17 @@ class Domain(NamedTuple):
             return name
         return next(self.available(device))
 
+    def describe(self, name: str) -> str:
+        """A back end's name, with the version and the file of its library if that is loaded."""
+        if name == GENERIC or isinstance(loaded := _load(self.name, name), Problem):
+            return name
+        version = LIBRARIES[self.name][name].version(loaded.library)
+        return f"{name} {version}".strip() + f", {path_of(loaded.library)}"
+
+    def served(self, name: str) -> list[Device]:
+        """The usable devices that a back end is made for."""
+        return [d for d in devices() if d.usable and name in self.candidates(d)]
+
     @contextmanager
     def use(self, name: str) -> Iterator[None]:
         if not isinstance(name, str):
@@ -78,8 +96,8 @@ class Domain(NamedTuple):
             raise ValueError(
                 f"{self.name}.use: unknown back end {name!r}; choose from {', '.join(names)}"
             )
-        suited = (d for d in devices() if d.usable and known in self.candidates(d))
-        self._require(known, next(suited, None) or resolve(None))
+        suited = sorted(self.served(known), key=lambda d: bool(self._problem(known, d)))
+        self._require(known, suited[0] if suited else resolve(None))
         token = _requests.set({**(_requests.get() or {}), self.name: known})
         try:
             yield
@@ -89,8 +107,7 @@ class Domain(NamedTuple):
     def _problem(self, name: str, device: Device) -> Problem | None:
         if name == GENERIC:
             return None
-        loaded = _load(self.name, name)
-        return loaded if isinstance(loaded, Problem) else _refusals.get((self.name, name, device))
+        return _obstacle(self.name, name, device) or _refusals.get((self.name, name, device))
 
     def _require(self, name: str, device: Device) -> None:
         if name not in self.candidates(device):
@@ -104,15 +121,14 @@ class Domain(NamedTuple):
 
 
 @cache
-def _load(domain: str, name: str) -> native.Table | Problem:
+def _load(domain: str, name: str) -> _Loaded | Problem:
     """Loads a vendor's library, once, without opening any device."""
     library = LIBRARIES[domain][name]
     given = os.environ.get(library.variable)
     failures = []
-    for place in [given] if given else filter(None, library.places()):
+    for place in [given] if given else filter(None, library.places(Domain(domain).served(name))):
         try:
-            library.open(place)
-            return native.load(domain, library.folder, place)
+            return _Loaded(library.open(place), native.load(domain, library.folder, place))
         except (OSError, DeviceError) as error:
             # Not finding the library in one more place is no news; a copy that is broken is.
             if given or not str(error).startswith(f"{place}: cannot open shared object"):
@@ -122,16 +138,24 @@ def _load(domain: str, name: str) -> native.Table | Problem:
 
 
 @cache
+def _obstacle(domain: str, name: str, device: Device) -> Problem | None:
+    if isinstance(loaded := _load(domain, name), Problem):
+        return loaded
+    objection = LIBRARIES[domain][name].objection(loaded.library, device)
+    return Problem(name, *objection) if objection else None
+
+
+@cache
 def _attached(domain: str, device: Device, requested: str | None) -> native.Table:
     """The table for a call, ready to run."""
     name = requested or next(Domain(domain).available(device))
     Domain(domain)._require(name, device)
     if name == GENERIC:
-        return native.load(domain, "generic_cpu" if device.kind == "cpu" else "generic_gpu", "")
-    table = _load(domain, name)
-    assert not isinstance(table, Problem)
+        return native.load_generic(domain, device.engine)
+    loaded = _load(domain, name)
+    assert not isinstance(loaded, Problem)
     try:
-        table.attach(device.engine)
+        loaded.table.attach(device.engine)
     except DeviceError as error:
         remedy = "free some of the device's memory, or install the version made for its driver"
         _refusals[domain, name, device] = Problem(name, str(error), remedy)
@@ -139,7 +163,7 @@ def _attached(domain: str, device: Device, requested: str | None) -> native.Tabl
             message = f"{name} would not start on {device}, so slower kernels run instead: {error}"
             warn(message, RuntimeWarning, stacklevel=2)
         return _attached(domain, device, requested)
-    return table
+    return loaded.table
 
 
 native.set_policy(_requests, _attached)

@@ -17,12 +17,12 @@ SYCL_BLAS = "libmkl_sycl_blas.so.5"
 _ROOM_FOR_FOLDER = re.compile(rb"\$ORIGIN/@{4096}")  # left by src/libraries/CMakeLists.txt
 
 
-def open_with_layers(path: str) -> None:
+def open_with_layers(path: str) -> ctypes.CDLL:
     """`path` is one of oneMKL's own libraries, or any other that links to them all."""
     folder, name = os.path.split(path)
     if name.startswith("libmkl_"):
         _open_layers(os.fsencode(folder))
-    ctypes.CDLL(path)
+    return ctypes.CDLL(path)
 
 
 def _open_layers(folder: bytes) -> None:

@@ -138,8 +138,10 @@ def _wrong_architecture(vendor: Vendor, version: str) -> Problem | None:
         return Problem(f"{code.LIMIT} holds it to {found}, and {has}", f"unset {code.LIMIT}")
     cause = f"its architecture is {found}, and {has}"
     if missing := known.suited_to([found]):
-        option = f"-C cmake.define.{known.option}={','.join(built + missing)}"
-        return Problem(cause, f"{_rebuild_command(vendor)} {option}")
+        setting = f"{known.option}={','.join(built + missing)}"
+        if installer.is_conda():
+            return Problem(cause, f"build the conda package with SYCL_KERNELS_{setting}")
+        return Problem(cause, f"{_rebuild_command(vendor)} -C cmake.define.{setting}")
     return Problem(cause, f"choose another device; builds are for {', '.join(known.choices)}")
 
 

@@ -8,12 +8,17 @@ from typing import Literal, NamedTuple
 import sycl_kernels as sk
 from sycl_kernels import _runtime
 from sycl_kernels._errors import Error
-from sycl_kernels._runtime import adapters, causes, loading, selector
+from sycl_kernels._runtime import adapters, causes, code, installer, loading, selector
 from sycl_kernels._vendors import BACKENDS, CPU_BACKEND, DRIVERS, SPIRV
+from sycl_kernels.toolchain.targets import describe_targets
 
 Status = Literal["ok", "note", "problem"]
 
-_REINSTALL = "in the source folder, run pip install --force-reinstall ."
+_REINSTALL = (
+    "conda install --force-reinstall sycl-kernels"
+    if installer.is_conda()
+    else "in the source folder, run pip install --force-reinstall ."
+)
 _PCI_DISPLAY_CLASS = "0x03"
 
 
@@ -42,9 +47,9 @@ def _build() -> Finding:
         info = _runtime.build_info()
     except (OSError, ValueError) as error:
         return Finding("problem", "build", "", f"no build was found: {error}", _REINSTALL)
-    architectures = info["architectures"]
-    backends = [f"{name} {architectures.get(name, '')}".strip() for name in info["backends"]]
-    detail = f"sycl-kernels {info['version']} for {', '.join(backends)}, by {info['compiler']}"
+    targets = {name: info["architectures"].get(name, []) for name in info["backends"]}
+    built_for = describe_targets(targets)
+    detail = f"sycl-kernels {info['version']} for {built_for}, by {info['compiler']}"
     return Finding("ok", "build", "", detail)
 
 
@@ -93,8 +98,8 @@ def _drivers() -> Iterator[Finding]:
         yield _adapter(backend)
         if problem := causes.driver_problem(backend):
             yield Finding(status, "driver", backend, *problem)
-        elif adapters.ours(backend):
-            yield Finding("ok", "driver", backend, f"the {driver.title} offers a GPU")
+        elif file := adapters.driver_file(backend):
+            yield Finding("ok", "driver", backend, f"the {driver.title} offers a GPU, {file}")
 
 
 def _adapter(backend: str) -> Finding:
@@ -136,25 +141,37 @@ def _device(device: "sk.Device") -> Iterator[Finding]:
         status: Status = "problem" if device.backend in DRIVERS else "note"
         yield Finding(status, "device", device.id, f"{device.name}: {cause}", fix)
         return
+    yield _computes(device)
+    yield _code(device)
+    yield from _blas(device)
+
+
+def _computes(device: "sk.Device") -> Finding:
     try:
         total = int(sk.sum(sk.arange(100, dtype=sk.int32, device=device)))
     except (Error, MemoryError) as error:
         fix = "see whether another program holds the device, or its driver needs an update"
-        yield Finding("problem", "device", device.id, f"{device.name}: {error}", fix)
-        return
+        return Finding("problem", "device", device.id, f"{device.name}: {error}", fix)
     if total != sum(range(100)):
         detail = f"{device.name} summed 0 to 99 as {total}"
-        yield Finding("problem", "device", device.id, detail, "update the device's driver")
-        return
-    yield Finding("ok", "device", device.id, f"{device.name} ran a kernel")
-    yield from _blas(device)
+        return Finding("problem", "device", device.id, detail, "update the device's driver")
+    return Finding("ok", "device", device.id, f"{device.name} ran a kernel")
+
+
+def _code(device: "sk.Device") -> Finding:
+    detail = " and ".join(reversed(device.code))
+    if own := device._vendor.architecture_of(device._version):
+        detail += f" on a GPU of {own}"
+        if own != device._architecture:
+            detail += f", held back by {code.LIMIT}"
+    return Finding("ok", "code", device.id, f"{detail}; the driver is {device.driver_version}")
 
 
 def _blas(device: "sk.Device") -> Iterator[Finding]:
-    from sycl_kernels._libraries.choice import GENERIC, NOT_INSTALLED
+    from sycl_kernels._libraries.choice import GENERIC, NOT_INSTALLED, Domain
 
     in_use = sk.blas.backend(device)
-    yield Finding("ok", "blas", device.id, in_use)
+    yield Finding("ok", "blas", device.id, Domain("blas").describe(in_use))
     for backend, cause, remedy in sk.blas.problems(device):
         # A device needs only one library.
         status: Status = "note" if cause == NOT_INSTALLED and in_use != GENERIC else "problem"

@@ -1,4 +1,4 @@
-"""List each device with its memory, its BLAS back end and whether this build can use it."""
+"""List each device with its memory, code and BLAS back end, and whether this build can use it."""
 
 import argparse
 from typing import Any
@@ -17,12 +17,13 @@ def run(args: argparse.Namespace) -> Report:
             record["id"],
             record["name"],
             f"{record['memory'] / 2**30:.1f} GiB",
+            ",".join(record["code"]) or "-",
             record["blas"] or "-",
             "yes (default)" if record["default"] else "yes" if record["usable"] else "no",
         )
         for record in records
     ]
-    lines = [table(("id", "name", "memory", "blas", "usable"), rows)]
+    lines = [table(("id", "name", "memory", "code", "blas", "usable"), rows)]
     lines += [f"\n{device}: {device.problem}" for device in visible if not device.usable]
     return Report(records, "\n".join(lines), ok=default is not None)
 
@@ -34,6 +35,8 @@ def _record(device: "sk.Device", default: bool) -> dict[str, Any]:
         "backend": device.backend,
         "kind": device.kind,
         "memory": device.memory,
+        "driver": device.driver_version,
+        "code": device.code,
         "blas": sk.blas.backend(device) if device.usable else None,
         "usable": device.usable,
         "default": default,

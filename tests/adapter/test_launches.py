@@ -59,7 +59,12 @@ def test_ranges(api):
         return driver.last_launch()["groups"], driver.last_launch()["group"]
 
     assert shape(kernel, [64, 6, 20], [32, 3, 4]) == ([2, 2, 5], [32, 3, 4])
-    assert shape(kernel, [1 << 33]) == ([1 << 25, 1, 1], [256, 1, 1])
+    assert shape(kernel, [2**32 - 256]) == ([2**24 - 1, 1, 1], [256, 1, 1])
+    if api == "hip":
+        with pytest.raises(ur.Failure, match="axis 0 is limited to 4294967295 work-items"):
+            shape(kernel, [2**32])
+    else:
+        assert shape(kernel, [2**33]) == ([2**25, 1, 1], [256, 1, 1])
     required = {"fixed@reqd_work_group_size": struct.pack("III", 8, 2, 1)}
     assert shape(runtime.kernel("fixed", metadata=required), [64, 4]) == ([8, 2, 1], [8, 2, 1])
 

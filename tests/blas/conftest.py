@@ -19,8 +19,8 @@ def backend(request, monkeypatch):
     """Each back end of each usable device in turn, with that device as the current one."""
     device, name = request.param
     if name == GPU_KERNELS:
-        table = choice.native.load("blas", GPU_KERNELS, "")
-        monkeypatch.setattr(choice.native, "load", lambda *_: table)
+        table = choice.native.load_generic("blas", device.engine, as_gpu=True)
+        monkeypatch.setattr(choice.native, "load_generic", lambda *_: table)
     choice._attached.cache_clear()
     with sk.use_device(device), sk.blas.use("generic" if name == GPU_KERNELS else name):
         yield name

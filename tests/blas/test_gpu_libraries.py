@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import simulated
 from products import INEXACT, assert_product, random
-from simulated_driver import LIBRARIES, Driver
+from simulated_driver import Driver
 
 import sycl_kernels as sk
 from sycl_kernels import _native
@@ -117,16 +117,14 @@ SCENARIOS = [
     ],
 )
 def test_library(soname, scenario):
-    api = APIS[NAMES[soname]]
-    simulated.host(api)  # skips before anything is compiled
-    driver = simulated.driver_folder(api) / LIBRARIES[api]
-    folder = simulated.build(soname, [f"{NAMES[soname]}.cpp"], str(driver))
+    api, version = APIS[NAMES[soname]], "13.0" if soname.endswith("13") else None
+    folder = simulated.blas_folder(soname)
     code = f"""
         import runpy
         module = runpy.run_path({__file__!r})
         module[{scenario.__name__!r}](module["Library"]({soname!r}))
     """
-    simulated.run(code, api, devices=3, folders=[folder])
+    simulated.run(code, api, devices=3, folders=[folder], version=version)
 
 
 @pytest.mark.parametrize("name", APIS)
@@ -136,7 +134,7 @@ def test_without_its_library_a_gpu_runs_the_generic_kernels(name):
         from simulated_driver import Driver
         known = sk._libraries.catalogue.LIBRARIES["blas"]
         known[{name!r}] = known[{name!r}]._replace(
-            places=lambda: ["libabsent.so.1"]
+            places=lambda gpus: ["libabsent.so.1"]
         )
         x = sk.asarray(np.ones((200, 200), np.float32))
         x @ x

@@ -24,7 +24,7 @@ def failure_of(*command, **changes):
     ("project", "option", "message"),
     [
         (".", "-DBACKEND=nvidia;apple", "unknown back end 'apple'; choose from INTEL"),
-        (".", "-DCUDA_ARCH=sm_20", "CUDA_ARCH='sm_20' is not valid; choose one of sm_80"),
+        (".", "-DCUDA_ARCH=80;sm_20", "CUDA_ARCH='sm_20' is not valid; choose from sm_70"),
         ("examples/package", "-DBACKEND=apple", "unknown back end 'apple'; choose from INTEL"),
     ],
 )

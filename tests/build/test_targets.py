@@ -30,7 +30,34 @@ def test_every_spelling_of_the_back_ends(given, vendors):
 
 @pytest.mark.parametrize("given", ["sm_90", "SM_90", "sm90", "90", " 9.0"])
 def test_every_spelling_of_an_architecture(given):
-    assert select_targets("cuda", cuda_arch=given)["NVIDIA"] == "sm_90"
+    assert select_targets("cuda", cuda_arch=given)["NVIDIA"] == ["sm_90"]
+
+
+@pytest.mark.parametrize("given", ["sm_75,sm_90", "90;75", " 9.0 SM_75, 90,", ["sm_90", 75]])
+def test_every_spelling_of_a_list(given):
+    assert select_targets("cuda", cuda_arch=given)["NVIDIA"] == ["sm_75", "sm_90"]
+
+
+def test_the_defaults_reach_most_gpus():
+    assert select_targets("all") == {
+        "INTEL": [],
+        "NVIDIA": ["sm_70", "sm_80", "sm_90"],
+        "AMD": ["gfx90a", "gfx942", "gfx1100"],
+    }
+
+
+def test_native_means_the_gpus_found():
+    def select(*arguments):
+        found = {"NVIDIA": ["sm_120", "sm_52", "sm_75"], "AMD": ["gfx803"]}
+        return select_targets(*arguments, find_gpus=found.get)
+
+    assert select("Native") == {"INTEL": [], "NVIDIA": ["sm_75", "sm_90"]}
+    assert select("cuda", "native,80")["NVIDIA"] == ["sm_75", "sm_80", "sm_90"]
+    assert select("native", "80")["NVIDIA"] == ["sm_80"]
+    assert select("native,hip")["AMD"] == ["gfx90a", "gfx942", "gfx1100"]
+    assert select("intel", None, "native") == {"INTEL": []}
+    with pytest.raises(ValueError, match="HIP_ARCH=native, but no AMD GPU was found"):
+        select("hip", None, "native")
 
 
 @pytest.mark.parametrize(
@@ -38,7 +65,7 @@ def test_every_spelling_of_an_architecture(given):
     [
         (("cuda,metal",), r"'metal'.*NVIDIA \(or cuda\)"),
         (("cuda", "sm_35"), "CUDA_ARCH='sm_35'.*sm_80, sm_86"),
-        (("cuda", "80;90"), "only one"),
+        (("cuda", "80;35"), "CUDA_ARCH='35'"),
         (("hip", None, "gfx90a:xnack+"), "HIP_ARCH='gfx90a:xnack"),
         (("hip", None, "mi250"), "HIP_ARCH='mi250'.*gfx90a"),
     ],
@@ -49,7 +76,7 @@ def test_a_wrong_choice_lists_the_right_ones(arguments, message):
 
 
 def test_which_code_runs_where():
-    nvidia, amd = VENDORS["NVIDIA"], VENDORS["AMD"]
+    nvidia, amd = VENDORS["NVIDIA"].architectures, VENDORS["AMD"].architectures
     assert nvidia.runs_on("sm_80", "sm_120") and nvidia.runs_on("sm_90a", "sm_90")
     assert not nvidia.runs_on("sm_80", "sm_75")
     assert not nvidia.runs_on("sm_90a", "sm_100")
@@ -85,7 +112,7 @@ def test_the_setup_script_reads_the_gpus_architectures(tmp_path, monkeypatch):
     prepare = runpy.run_path(str(ROOT / "scripts" / "prepare.py"))
     monkeypatch.setenv("PATH", str(tmp_path))
     assert prepare["hardware"]().get("NVIDIA") is None
-    for listing, expected in [("9.0 8.6", "sm_86"), ("7.5 12.0", "sm_90"), ("7.5", None)]:
+    for listing, expected in [("9.0 8.6", "sm_86,sm_90"), ("12.0 9.0", "sm_90"), ("6.1", None)]:
         (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\nprintf '%s\\n' {listing}\n")
         (tmp_path / "nvidia-smi").chmod(0o755)
         assert prepare["hardware"]().get("NVIDIA") == expected
@@ -93,4 +120,4 @@ def test_the_setup_script_reads_the_gpus_architectures(tmp_path, monkeypatch):
         (tmp_path / str(node)).mkdir()
         (tmp_path / str(node) / "properties").write_text(f"gfx_target_version {version}\n")
     amd = VENDORS["AMD"].architectures
-    assert prepare["best_architecture"](amd, amd.installed(tmp_path)) == "gfx90a"
+    assert amd.suited_to(amd.installed(tmp_path)) == ["gfx90a"]

@@ -50,5 +50,5 @@ def test_the_build_has_what_a_row_promises(vendor):
         call = f"sk_add_adapter({vendor.gpu_backend} {vendor.name})"
         assert call in (ROOT / "src" / "adapter" / "CMakeLists.txt").read_text()
     if known := ARCHITECTURES.get(vendor.name):
-        assert known.default in known.choices
+        assert {*known.defaults, *known.specialised} <= set(known.choices)
         assert f"set({known.option} " in (ROOT / "cmake" / "SyclKernelsOptions.cmake").read_text()

@@ -11,7 +11,10 @@ POCL = "Portable Computing Language"
 
 
 def pretend_build(monkeypatch, **architectures):
-    info = {"backends": ["INTEL", *architectures], "architectures": architectures}
+    info = {
+        "backends": ["INTEL", *architectures],
+        "architectures": {vendor: built.split() for vendor, built in architectures.items()},
+    }
     monkeypatch.setattr(files, "build_info", lambda: info)
 
 
@@ -22,34 +25,36 @@ def pretend_build(monkeypatch, **architectures):
         ("sm_80", "9.0", None),
         ("sm_90", "12.0", None),
         ("sm_90a", "9.0", None),
-        ("sm_90a", "10.0", "choose another device"),
-        ("sm_90", "8.6", "-C cmake.define.BACKEND=NVIDIA -C cmake.define.CUDA_ARCH=sm_86"),
+        ("sm_90a", "10.0", "CUDA_ARCH=sm_90a,sm_90"),
+        ("sm_90", "8.6", "-C cmake.define.BACKEND=NVIDIA -C cmake.define.CUDA_ARCH=sm_90,sm_86"),
         ("sm_80", "5.2", "choose another device"),
     ],
 )
 def test_nvidia_architectures(built, found, advice, monkeypatch):
     pretend_build(monkeypatch, NVIDIA=built)
-    problem = why_unusable("cuda", "gpu", "", found)
+    problem = why_unusable("cuda", "gpu", "", found, "CUDA 12.0")
     assert problem is None if advice is None else advice in problem.fix and built in problem.cause
 
 
 def test_amd_code_runs_on_its_own_architecture_alone(monkeypatch):
     pretend_build(monkeypatch, AMD="gfx90a")
-    assert why_unusable("hip", "gpu", "", "gfx90a:sramecc+:xnack-") is None
-    assert why_unusable("hip", "gpu", "", "gfx942:xnack-").fix.endswith("HIP_ARCH=gfx942")
+    assert why_unusable("hip", "gpu", "", "gfx90a:sramecc+:xnack-", "HIP 6.0") is None
+    assert why_unusable("hip", "gpu", "", "gfx942:xnack-", "HIP 6.0").fix.endswith(
+        "HIP_ARCH=gfx90a,gfx942"
+    )
 
 
 def test_the_command_that_adds_a_vendor_keeps_the_others(monkeypatch):
     pretend_build(monkeypatch, AMD="gfx90a")
-    assert why_unusable("cuda", "gpu", "", "9.0").fix.endswith("BACKEND=NVIDIA,AMD")
+    assert why_unusable("cuda", "gpu", "", "9.0", "CUDA 12.0").fix.endswith("BACKEND=NVIDIA,AMD")
 
 
 def test_of_the_opencl_drivers_only_intels_are_usable():
-    assert why_unusable("opencl", "cpu", "Intel(R) OpenCL", "") is None
-    assert why_unusable("opencl", "gpu", "Intel(R) OpenCL Graphics", "") is None
-    assert POCL in why_unusable("opencl", "cpu", POCL, "").cause
-    assert why_unusable("opencl", "gpu", "NVIDIA CUDA", "")
-    assert why_unusable("opencl", "accelerator", "Intel(R) FPGA Emulation Platform", "")
+    assert why_unusable("opencl", "cpu", "Intel(R) OpenCL", "", "") is None
+    assert why_unusable("opencl", "gpu", "Intel(R) OpenCL Graphics", "", "") is None
+    assert POCL in why_unusable("opencl", "cpu", POCL, "", "").cause
+    assert why_unusable("opencl", "gpu", "NVIDIA CUDA", "", "")
+    assert why_unusable("opencl", "accelerator", "Intel(R) FPGA Emulation Platform", "", "")
 
 
 @pytest.fixture
@@ -58,7 +63,7 @@ def unusable(cpu):
     if real := [device for device in sk.devices() if not device.usable]:
         return real[0]
     stand_in = sk.Device._create("opencl:cpu:9", cpu.sycl_device)
-    stand_in.problem = why_unusable("opencl", "cpu", POCL, "")
+    stand_in.problem = why_unusable("opencl", "cpu", POCL, "", "")
     stand_in.lanes = 10**6
     return stand_in
 

@@ -9,7 +9,7 @@ from sycl_kernels._modules import cache
 from sycl_kernels._modules.building import Build
 from sycl_kernels.kernels import Image
 
-INTEL = {"INTEL": ""}
+INTEL = {"INTEL": []}
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def entry(size=1000):
-    return Image(os.urandom(size), INTEL)
+    return Image((os.urandom(size),), INTEL)
 
 
 def test_an_entry_lasts_as_long_as_its_headers_are_the_same(folder, tmp_path):
@@ -97,7 +97,7 @@ def test_everything_that_affects_the_result_is_in_the_key(folder, tmp_path, monk
     assert Build("int a;", INTEL, ["-Irelative"]).cached() == image
     assert not Build("int b;", INTEL, ["-Irelative"]).cached()
     assert not Build("int a;", INTEL, ["-Irelative", "-DA"]).cached()
-    assert not Build("int a;", {**INTEL, "NVIDIA": "sm_80"}, ["-Irelative"]).cached()
+    assert not Build("int a;", {**INTEL, "NVIDIA": ["sm_80"]}, ["-Irelative"]).cached()
     with monkeypatch.context() as patch:
         patch.setenv("CPATH", str(tmp_path))
         assert not Build("int a;", INTEL, ["-Irelative"]).cached()

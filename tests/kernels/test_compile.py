@@ -153,7 +153,7 @@ def test_the_command_builds_one_file_for_every_vendor_of_this_build(compiler, tm
     options = ["--target", ",".join(backends), "--check-bounds"]
     status, report = command_json("build", source, "-o", output, *options)
     assert (status, list(report["targets"])) == (0, backends)
-    library = kernels.Image.read(output).library
+    library = kernels.Image.read(output).libraries[0]
     assert (b"nvptx64" in library, b"amdgcn" in library) == (
         "NVIDIA" in backends,
         "AMD" in backends,

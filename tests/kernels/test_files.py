@@ -96,7 +96,7 @@ def test_saving_to_a_pipe_and_to_standard_output(samples, tmp_path):
         assert output.read() == path.read_bytes()
 
 
-@pytest.mark.parametrize("targets", [{"INTEL": ""}, {"INTEL": "", "NVIDIA": "sm_90"}])
+@pytest.mark.parametrize("targets", [{"INTEL": []}, {"INTEL": [], "NVIDIA": ["sm_90"]}])
 def test_a_module_without_code_for_the_device_says_how_to_build_it(samples, tmp_path, targets):
     samples.image._replace(targets=targets).save(tmp_path / "module")
     code = f"""
@@ -110,4 +110,5 @@ def test_a_module_without_code_for_the_device_says_how_to_build_it(samples, tmp_
                 print(error)
     """
     messages = simulated.run(code, "cuda", devices=1, architecture="8.6")
-    assert messages.count("needs NVIDIA sm_86; build it with --target=cuda --cuda-arch=sm_86") == 2
+    option = "--cuda-arch=" + ",".join([*targets.get("NVIDIA", ()), "sm_86"])
+    assert messages.count(f"needs NVIDIA sm_86; build it with --target=cuda {option}") == 2

@@ -38,9 +38,30 @@ def build(library, sources, *flags):
     return folder
 
 
-def driver_folder(api, *flags):
+def driver_folder(api, soname=None):
     sources = ["machine.cpp", "calls.cpp", f"{api}.cpp"]
-    return build(LIBRARIES[api], sources, f"-DSIMULATE_{api.upper()}", *flags)
+    return build(soname or LIBRARIES[api], sources, f"-DSIMULATE_{api.upper()}")
+
+
+def blas_folder(soname):
+    """That of a simulated libcublas.so.N or librocblas.so.N. The latter lacks kernels for RDNA."""
+    name, _, major = soname.removeprefix("lib").split(".")
+    api = "cuda" if name == "cublas" else "hip"
+    require_backend(api)
+    driver = driver_folder(api) / LIBRARIES[api]
+    folder = build(soname, [f"{name}.cpp"], f"-DMAJOR={major}", str(driver))
+    if name == "rocblas":
+        (kernels := folder / "rocblas" / "library").mkdir(parents=True, exist_ok=True)
+        for architecture in "gfx90a", "gfx942":
+            (kernels / f"TensileLibrary_lazy_{architecture}.dat").touch()
+    return folder
+
+
+def require_backend(api):
+    from sycl_kernels import build_info
+
+    if BACKENDS[api] not in build_info()["backends"]:
+        pytest.skip(f"needs a build with BACKEND={BACKENDS[api]}")
 
 
 def host(
@@ -59,16 +80,15 @@ def host(
     the driver's, like "12.0". `folders` hold further simulated libraries. The selector shows only
     the simulated GPUs.
     """
-    from sycl_kernels import build_info
-
     for api in apis:
-        if BACKENDS[api] not in build_info()["backends"]:
-            pytest.skip(f"needs a build with BACKEND={BACKENDS[api]}")
+        require_backend(api)
     search = [*map(driver_folder, apis), *folders, os.environ.get("LD_LIBRARY_PATH")]
     settings = {
         "LD_LIBRARY_PATH": os.pathsep.join(str(folder) for folder in search if folder),
         "ONEAPI_DEVICE_SELECTOR": ";".join(f"{api}:*" for api in apis),
         "PYTHONPATH": f"{Path(__file__).parent}{os.pathsep}{processes.environment()['PYTHONPATH']}",
+        "ROCM_PATH": None,
+        "SYCL_KERNELS_MAX_ARCH": None,
         "SIMULATED_DEVICES": devices,
         "SIMULATED_ARCHITECTURE": architecture,
         "SIMULATED_VERSION": version,
