@@ -5,18 +5,23 @@
     dask worker tcp://scheduler:8786 --nthreads 1 --preload sycl_kernels.dask --device cuda:1
 """
 
+import asyncio
 import logging
-from collections.abc import Callable, Iterable
+import math
+import os
+import threading
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, TypeVar, cast
 from uuid import uuid4
 
 try:
     import click
     import dask.array
-    import dask.config
     import distributed
     from dask.array import dispatch
     from dask.sizeof import sizeof
+    from distributed.core import Status
+    from distributed.spill import SpillBuffer
 except ImportError as error:
     raise ImportError(
         f"sycl_kernels.dask needs Dask ({error}); run pip install 'dask[array,distributed]'"
@@ -25,7 +30,7 @@ except ImportError as error:
 from sycl_kernels._array.array import Array
 from sycl_kernels._array.creation import asarray, asnumpy
 from sycl_kernels._array.indexing import take
-from sycl_kernels._devices import Device, DeviceLike, current_device, set_device
+from sycl_kernels._devices import Device, DeviceLike, current_device, devices, set_device
 from sycl_kernels._devices.device import distinct_devices
 from sycl_kernels._errors import DeviceError
 
@@ -33,6 +38,10 @@ __all__ = ["Broadcast", "dask_setup", "local_cluster", "to_device", "to_host"]
 
 _LOOPBACK = "127.0.0.1"
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+_POLL_SECONDS = 0.01
+
+# Held while `os.environ` is a starting worker's. Each cluster has a thread of its own.
+_spawning = threading.Lock()
 
 _Value = TypeVar("_Value")
 
@@ -50,7 +59,8 @@ def local_cluster(
     Args:
         devices: As for `DeviceGroup`. By default, all of the current device's back end and kind.
         dashboard_address: Where to serve Dask's dashboard. By default there is none.
-        **worker_options: These go to `distributed.Nanny`.
+        **worker_options: These go to `distributed.Nanny`. Without a `memory_limit`, the workers
+            divide the host's memory equally.
 
     Returns:
         The cluster, for a `with` block and a `distributed.Client`.
@@ -67,38 +77,68 @@ def local_cluster(
         True
     """
     if devices is None:
-        devices = f"{current_device().backend}:{current_device().kind}"
+        devices = _family(current_device())
     scheduler = {
         "host": _LOOPBACK,
         "port": 0,
         "dashboard": dashboard_address is not None,
         "dashboard_address": dashboard_address or f"{_LOOPBACK}:0",
     }
+    members = distinct_devices(devices, "local_cluster")
+    # Dask would give a worker with one thread the memory of one core.
+    options = {"memory_limit": 1 / len(members)} | worker_options
     workers = {
-        device.id: {"cls": distributed.Nanny, "options": _nanny_options(device, worker_options)}
-        for device in distinct_devices(devices, "local_cluster")
+        device.id: {"cls": _Nanny, "options": _nanny_options(device, options)} for device in members
     }
-    # Dask would set these to 1 in the workers, and in this process too.
-    unlimited = {f"distributed.nanny.pre-spawn-environ.{name}": None for name in _THREAD_LIMITS}
-    with dask.config.set(unlimited):
-        return distributed.SpecCluster(
-            workers,
-            {"cls": distributed.Scheduler, "options": scheduler},
-            silence_logs=logging.WARNING,
-        )
+    return distributed.SpecCluster(
+        workers, {"cls": distributed.Scheduler, "options": scheduler}, silence_logs=logging.WARNING
+    )
+
+
+class _Nanny(distributed.Nanny):
+    """Starts its worker with `env`. Dask's sets it after OpenBLAS, for one, has read its own."""
+
+    async def instantiate(self) -> Status:
+        self.pre_spawn_env = {}  # `env` includes these, and Dask would leave them in this process.
+        while not _spawning.acquire(blocking=False):
+            await asyncio.sleep(_POLL_SECONDS)
+        before = {name: os.environ.get(name) for name in self.env}
+        try:
+            os.environ.update(self.env)
+            starting = asyncio.ensure_future(super().instantiate())
+            # Only until the process exists, so that the workers start side by side.
+            while not (starting.done() or self.pid):
+                await asyncio.sleep(_POLL_SECONDS)
+        finally:
+            for name, value in before.items():
+                if value is None:
+                    os.environ.pop(name, None)
+                else:
+                    os.environ[name] = value
+            _spawning.release()
+        return await starting
+
+
+def _thread_limits(device: Device, chosen: Mapping[str, object]) -> dict[str, str]:
+    """What the user has chosen, or else the cores of a CPU device, and 1 beside a GPU."""
+    cores = device.sycl_device.max_compute_units if device.kind == "cpu" else 1
+    default = chosen.get("OMP_NUM_THREADS", cores)  # The other two fall back on it.
+    return {name: str(chosen.get(name, default)) for name in _THREAD_LIMITS}
 
 
 def _nanny_options(device: Device, given: dict[str, Any]) -> dict[str, Any]:
     if taken := sorted({"name", "preload", "preload_argv"} & set(given)):
         raise TypeError(f"local_cluster sets {', '.join(taken)} itself; use a worker plugin")
-    cores = device.sycl_device.max_compute_units if device.kind == "cpu" else 1
+    env = given.get("env") or {}
+    with _spawning:
+        limits = _thread_limits(device, {**os.environ, **env})
     return {
         "host": _LOOPBACK,
         "nthreads": 1,
         "dashboard": False,
         "silence_logs": logging.WARNING,
         **given,
-        "env": dict.fromkeys(_THREAD_LIMITS, cores) | given.get("env", {}),
+        "env": limits | env,
         "preload": [__name__],
         "preload_argv": [["--device", device.id]],
     }
@@ -107,9 +147,27 @@ def _nanny_options(device: Device, given: dict[str, Any]) -> dict[str, Any]:
 def _usable_device(context: click.Context, option: click.Parameter, name: str | None) -> Device:
     # Dask only logs an error in `dask_setup`, but one in its options stops `dask worker`.
     try:
-        return current_device() if name is None else Device(name).require_usable()
+        device = current_device() if name is None else Device(name).require_usable()
     except DeviceError as error:
         raise click.BadParameter(str(error)) from error
+    # `dask worker` checks our options while it reads its own, and so before its nanny exists.
+    if command := click.get_current_context(silent=True):
+        _fit_defaults(command, device)
+    return device
+
+
+def _fit_defaults(command: click.Context, device: Device) -> None:
+    """Dask takes a worker with one thread for one core. This one stands for a whole device."""
+    if command.params.get("nthreads") != 1 or command.params.get("n_workers") not in (None, "1"):
+        return
+    units = sum(peer.sycl_device.max_compute_units for peer in devices(_family(device)))
+    share = device.sycl_device.max_compute_units / units
+    command.default_map = {"memory_limit": share, **(command.default_map or {})}
+    os.environ.update(_thread_limits(device, os.environ))
+
+
+def _family(device: Device) -> str:
+    return f"{device.backend}:{device.kind}"
 
 
 @click.command()
@@ -117,6 +175,11 @@ def _usable_device(context: click.Context, option: click.Parameter, name: str | 
 def dask_setup(worker: distributed.Worker, device: Device) -> None:
     """Dask calls this in a starting worker. What the worker receives then lands on `device`."""
     set_device(device)
+    # Dask spills by the sum of the chunks' sizes, which here are not host memory, and by the
+    # process's real use. The sizes must stay true, since they also price transfers.
+    spills_by_use = worker.memory_manager.memory_spill_fraction
+    if device.kind != "cpu" and spills_by_use and isinstance(worker.data, SpillBuffer):
+        worker.data.n = math.inf
 
 
 class Broadcast(Generic[_Value]):
@@ -231,8 +294,14 @@ def _take(chunk: Array, indices: object, axis: int = 0) -> Array:
     return take(chunk, asarray(indices, device=chunk.device), axis=axis)
 
 
+def _stored_bytes(chunk: Array) -> int:
+    """A broadcast view stores its repeated elements once."""
+    axes = zip(chunk.shape, chunk.strides, strict=True)
+    return chunk.itemsize * math.prod(extent for extent, stride in axes if stride or not extent)
+
+
 dask.array.register_chunk_type(Array)
 dispatch.numel_lookup.register(Array, _count)
 dispatch.take_lookup.register(Array, _take)
-sizeof.register(Array, lambda array: array.nbytes)
+sizeof.register(Array, _stored_bytes)
 dispatch.to_numpy_dispatch.register(Array, asnumpy)

@@ -1,5 +1,6 @@
 """A real cluster of processes, on the loopback interface."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import simulated
 from numpy.testing import assert_allclose, assert_array_equal
 from processes import environment, python
 
@@ -17,6 +19,7 @@ distributed = pytest.importorskip("distributed")
 da = pytest.importorskip("dask.array")
 psutil = pytest.importorskip("psutil")
 sk_dask = pytest.importorskip("sycl_kernels.dask")
+threadpoolctl = pytest.importorskip("threadpoolctl")
 
 BLAS_THREADS = os.environ.get("OPENBLAS_NUM_THREADS")
 
@@ -36,14 +39,94 @@ def client(members):
         yield client
 
 
-def by_hand(client, device):
-    options = ["--host", "127.0.0.1", "--no-dashboard", "--no-nanny", "--name", "by-hand"]
+def by_hand(client, device, *options):
+    options = ["--host", "127.0.0.1", "--no-dashboard", "--name", "by-hand", *options]
     preload = ["--preload", "sycl_kernels.dask", "--device", device]
     return ["-m", "dask", "worker", client.scheduler.address, *options, *preload]
 
 
 def devices_by_worker(client):
     return dict(client.run(lambda dask_worker: (dask_worker.name, sk.empty(1).device.id)).values())
+
+
+def memory_limits(client):
+    return dict(
+        client.run(
+            lambda dask_worker: (dask_worker.name, dask_worker.memory_manager.memory_limit)
+        ).values()
+    )
+
+
+def blas_threads(client):
+    def look(dask_worker):
+        pools = threadpoolctl.ThreadpoolController().select(internal_api="openblas").info()
+        return dask_worker.name, max((pool["num_threads"] for pool in pools), default=None)
+
+    found = dict(client.run(look).values())
+    if None in found.values():
+        pytest.skip("needs a NumPy with OpenBLAS")
+    return found
+
+
+@pytest.fixture
+def no_thread_limits(monkeypatch):
+    for library in ("OMP", "MKL", "OPENBLAS"):
+        monkeypatch.delenv(f"{library}_NUM_THREADS", raising=False)
+
+
+def test_a_lone_worker_has_all_the_memory_and_a_given_limit_holds(cpu):
+    for options, limit in [({}, distributed.system.MEMORY_LIMIT), ({"memory_limit": "2GB"}, 2e9)]:
+        with sk_dask.local_cluster([cpu], **options) as cluster, cluster.get_client() as client:
+            assert memory_limits(client) == {cpu.id: limit}
+
+
+def test_the_workers_divide_the_memory(client):
+    assert list(memory_limits(client).values()) == [distributed.system.MEMORY_LIMIT // 2] * 2
+
+
+def test_a_broadcast_view_counts_each_element_once(device):
+    from dask.sizeof import sizeof
+
+    for shape in [(1000, 3), (1, 3), (0, 3)]:
+        view = sk.broadcast_to(sk.ones(3, sk.float32), shape)
+        assert sizeof(view) == sizeof(np.broadcast_to(np.ones(3, np.float32), shape))
+
+
+def test_chunks_on_a_gpu_do_not_spill_for_the_hosts_limit():
+    code = """
+        import dask, sycl_kernels as sk
+        from sycl_kernels.dask import local_cluster
+        dask.config.set({"distributed.worker.memory.target": 0.001})
+        with local_cluster(["cuda:0"], memory_limit="4GB") as cluster:
+            with cluster.get_client() as client:
+                chunk = client.submit(sk.empty, 2**23, sk.uint8)
+                client.submit(len, chunk).result()
+                print(*client.run(lambda dask_worker: len(dask_worker.data.disk)).values())
+                print(client.nbytes(summary=False)[chunk.key])
+    """
+    assert simulated.run(code, "cuda").split() == ["0", str(2**23)]
+
+
+def test_each_worker_starts_and_restarts_with_its_own_blas_threads(no_thread_limits, cpu, halves):
+    members, before = [halves[0], cpu], dict(os.environ)
+    cores = {member.id: member.sycl_device.max_compute_units for member in members}
+    with sk_dask.local_cluster(members) as cluster, cluster.get_client() as client:
+        limits = blas_threads(client)
+        assert limits[halves[0].id] <= cores[halves[0].id]
+        assert limits[cpu.id] > 1
+        client.restart()
+        assert blas_threads(client) == limits
+        assert dict(os.environ) == before
+
+
+@pytest.mark.parametrize("name", ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"])
+@pytest.mark.parametrize("source", ["option", "environment"])
+def test_the_users_thread_limit_holds(no_thread_limits, monkeypatch, cpu, name, source):
+    if source == "environment":
+        monkeypatch.setenv(name, "1")
+    env = {name: 1} if source == "option" else {}
+    with sk_dask.local_cluster([cpu], env=env) as cluster, cluster.get_client() as client:
+        assert blas_threads(client) == {cpu.id: 1}
 
 
 def test_each_worker_is_a_process_with_its_own_device(client, members):
@@ -154,14 +237,28 @@ def test_a_broadcast_value_is_received_once_and_can_be_released(client, members)
         client.submit(look, pure=False).result()
 
 
-def test_a_worker_started_by_hand(client, members):
-    command = [sys.executable, *by_hand(client, members[1].id)]
+@contextlib.contextmanager
+def worker_by_hand(client, device, *options):
+    command = [sys.executable, *by_hand(client, device.id, *options)]
     with subprocess.Popen(command, env=environment(), stderr=subprocess.DEVNULL) as worker:
         try:
             client.wait_for_workers(3, timeout=120)
-            assert devices_by_worker(client)["by-hand"] == members[1].id
+            yield
         finally:
+            client.retire_workers(names=["by-hand"], close_workers=True)
             worker.terminate()
+
+
+def test_a_worker_started_by_hand(client, members):
+    with worker_by_hand(client, members[1], "--no-nanny", "--nthreads=1", "--memory-limit=2GB"):
+        assert devices_by_worker(client)["by-hand"] == members[1].id
+        assert memory_limits(client)["by-hand"] == 2e9
+
+
+def test_a_worker_started_by_hand_has_its_devices_share(client, no_thread_limits, cpu):
+    with worker_by_hand(client, cpu, "--nthreads", "1"):
+        assert memory_limits(client)["by-hand"] == distributed.system.MEMORY_LIMIT
+        assert blas_threads(client)["by-hand"] > 1 or cpu.sycl_device.max_compute_units == 1
 
 
 def test_a_worker_with_no_such_device_does_not_start(client):
