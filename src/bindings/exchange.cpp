@@ -53,8 +53,9 @@ std::uintptr_t share(const Array& x) {
 
 /// The inverse of `consume`. `owner` is held until the consumer calls the deleter.
 template <class Managed>
-nb::capsule to_capsule(std::uintptr_t address, nb::handle shape, nb::handle strides, DType dtype,
-                       bool writable, nb::handle owner, std::pair<int, int> device, bool copied) {
+nb::capsule to_capsule(std::uintptr_t address, std::uint64_t byte_offset, nb::handle shape,
+                       nb::handle strides, DType dtype, bool writable, nb::handle owner,
+                       std::pair<int, int> device, bool copied) {
   struct Export : Managed {
     Dims shape, strides;
   };
@@ -65,7 +66,8 @@ nb::capsule to_capsule(std::uintptr_t address, nb::handle shape, nb::handle stri
                       .ndim = exported->shape.size(),
                       .dtype = to_dlpack(dtype),
                       .shape = exported->shape.begin(),
-                      .strides = exported->strides.begin()};
+                      .strides = exported->strides.begin(),
+                      .byte_offset = byte_offset};
   if constexpr (std::is_same_v<Managed, Versioned>) {
     exported->flags = (writable ? 0 : kReadOnly) | (copied ? kIsCopied : 0);
   }
@@ -85,7 +87,8 @@ nb::capsule to_capsule(std::uintptr_t address, nb::handle shape, nb::handle stri
   return nb::steal<nb::capsule>(capsule);
 }
 
-/// The address, shape, strides in bytes or None, dtype, writability and an owner.
+/// The address, shape, strides in bytes or None, dtype, writability, an owner and the device's
+/// type.
 template <class Managed>
 nb::tuple consume(nb::handle capsule) {
   auto* const managed = static_cast<Managed*>(PyCapsule_GetPointer(capsule.ptr(), Managed::kName));
@@ -109,9 +112,10 @@ nb::tuple consume(nb::handle capsule) {
     if (taken->deleter) parking_at_exit([&] { taken->deleter(taken); });
   });
   PyCapsule_SetName(capsule.ptr(), Managed::kUsedName);
-  return nb::make_tuple(
-      reinterpret_cast<std::uintptr_t>(tensor.data) + tensor.byte_offset, from_dims(shape),
-      tensor.strides ? from_dims(strides) : nb::object(nb::none()), dtype, writable, owner);
+  return nb::make_tuple(reinterpret_cast<std::uintptr_t>(tensor.data) + tensor.byte_offset,
+                        from_dims(shape),
+                        tensor.strides ? from_dims(strides) : nb::object(nb::none()), dtype,
+                        writable, owner, tensor.device.device_type);
 }
 
 nb::tuple open_capsule(nb::handle capsule) {

@@ -16,6 +16,7 @@ def wait_for(x: Array, /) -> None: ...
 def is_writable(x: Array, /) -> bool: ...
 def legacy_capsule(
     address: int,
+    byte_offset: int,
     shape: _Dims,
     strides: _Dims,
     dtype: DTypeLike,
@@ -30,7 +31,7 @@ versioned_capsule = legacy_capsule
 
 def open_capsule(
     capsule: object, /
-) -> tuple[int, _Dims, _Dims | None, np.dtype[Any], bool, object]: ...
+) -> tuple[int, _Dims, _Dims | None, np.dtype[Any], bool, object, int]: ...
 def borrow(
     engine: Engine,
     usm_type: str,

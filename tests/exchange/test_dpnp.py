@@ -60,6 +60,14 @@ def test_the_two_libraries_take_each_others_arrays(intel, device):
     assert sk.asnumpy(sk.asarray(memory)).tobytes() == np.ones(4, "f4").tobytes()
 
 
+@pytest.mark.parametrize("kind", ["Device", "Shared", "Host"])
+def test_dpctls_memory_objects_are_writable(intel, kind):
+    for library in (dpctl, dpnp):
+        memory = getattr(library.memory, f"MemoryUSM{kind}")(4, queue=dpctl.SyclQueue(intel))
+        sk.asarray(memory)[:] = 7
+        assert memory.copy_to_host().tolist() == [7] * 4
+
+
 def test_every_way_to_name_the_queue(intel, device):
     theirs = dpnp.arange(3, device=intel)
     described, queue = theirs.__sycl_usm_array_interface__, theirs.sycl_queue
@@ -91,6 +99,16 @@ def test_dlpack_under_its_oneapi_name(intel):
     )
     back = dpnp.from_dlpack(proxy)
     assert (int(back[-1]), address(back)) == (2 * N - 2, address(made))
+
+
+@pytest.mark.parametrize("key", [np.s_[::-1], np.s_[1:, ::-2], np.s_[::-1, ::-1], np.s_[:0, ::-1]])
+def test_dpnp_takes_a_reversed_view_by_dlpack(intel, key):
+    host = np.arange(24, dtype="i4").reshape(4, 6)
+    ours = sk.asarray(host)[key]
+    for copy in (None, False):
+        theirs = dpnp.from_dlpack(ours, device=intel, copy=copy)
+        np.testing.assert_array_equal(theirs.asnumpy(), host[key], strict=True)
+    assert not ours.size or address(theirs) == address(ours)
 
 
 @pytest.mark.parametrize("maker", ["dpnp", "ours"])
@@ -227,6 +245,11 @@ def test_another_queue_is_followed_and_another_context_refused(intel, device):
     private = dpctl.SyclQueue(dpctl.SyclContext([intel]), intel)
     with pytest.raises(BufferError, match="context of its own"):
         sk.asarray(dpnp.empty(3, sycl_queue=private))
+
+
+def test_from_dlpack_copies_from_another_context_to_a_named_device(intel, device):
+    theirs = dpnp.arange(3, sycl_queue=dpctl.SyclQueue(dpctl.SyclContext([intel]), intel))
+    assert sk.from_dlpack(theirs, device=device).tolist() == [0, 1, 2]
 
 
 def test_a_part_of_a_device(intel, device):

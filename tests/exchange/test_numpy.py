@@ -1,5 +1,6 @@
 """DLPack with NumPy, which is also the reference for what the standard asks."""
 
+import ctypes
 import gc
 import sys
 import threading
@@ -12,6 +13,7 @@ import sycl_kernels as sk
 from sycl_kernels._array.exchange import adopt
 
 DTYPES = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()  # noqa: SIM905
+METAL, BFLOAT = 8, 4  # in dlpack.h
 VIEWS = {
     "whole": lambda x: x,
     "transposed": lambda x: x.T,
@@ -39,6 +41,56 @@ class LegacyProducer:
 
     def __dlpack__(self, stream=None):
         return self.array.__dlpack__(stream=stream)
+
+
+def tensor_in(capsule):
+    """The `DLTensor` of an unversioned capsule, as dlpack.h lays it out."""
+
+    class Tensor(ctypes.Structure):
+        _fields_ = (
+            ("data", ctypes.c_void_p),
+            ("device_type", ctypes.c_int32),
+            ("device_id", ctypes.c_int32),
+            ("ndim", ctypes.c_int32),
+            ("code", ctypes.c_uint8),
+            ("shape", ctypes.c_void_p),
+            ("strides", ctypes.c_void_p),
+            ("byte_offset", ctypes.c_uint64),
+        )
+
+    signature = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+    pointer_of = signature(("PyCapsule_GetPointer", ctypes.pythonapi))
+    return Tensor.from_address(pointer_of(capsule, b"dltensor"))
+
+
+class Relabelled:
+    """Exports a NumPy array with other fields in its tensor, whatever it is asked for."""
+
+    def __init__(self, array, device_type=1, **fields):
+        self.array, self.fields = array, {"device_type": device_type, **fields}
+        self.__dlpack_device__ = lambda: (device_type, 0)
+
+    def __dlpack__(self, **options):
+        capsule = self.array.__dlpack__()
+        for name, value in self.fields.items():
+            setattr(tensor_in(capsule), name, value)
+        return capsule
+
+
+class OnMetal:
+    """An array on a device that we cannot use, whose library can bring it to the host."""
+
+    def __init__(self, array, unified=False):
+        self.array, self.unified = array, unified
+
+    def __dlpack_device__(self):
+        return METAL, 0
+
+    def __dlpack__(self, *, stream=None, max_version=None, dl_device=None, copy=None):
+        assert (stream, dl_device) == (None, (1, 0))
+        if copy is False and not self.unified:
+            raise BufferError("Metal needs a copy")
+        return self.array.__dlpack__(max_version=max_version, copy=copy or not self.unified)
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
@@ -173,6 +225,62 @@ def test_misaligned_memory_is_copied_or_refused(cpu):
     assert sk.asnumpy(sk.from_dlpack(host) * 2).tolist() == [2, 4, 6, 8]
     with pytest.raises(BufferError, match="not aligned to 8 bytes"):
         sk.from_dlpack(host, copy=False)
+
+
+def test_a_named_device_is_reached_through_the_host(device):
+    host = np.arange(12, dtype=np.int32).reshape(3, 4)
+    for view in VIEWS.values():
+        for copy in (None, True):
+            ours = sk.from_dlpack(OnMetal(view(host)), device=device, copy=copy)
+            assert ours.device == device
+            np.testing.assert_array_equal(sk.asnumpy(ours), view(host), strict=True)
+
+
+def test_the_way_through_the_host_obeys_copy(cpu):
+    host = np.zeros(3)
+    shared, copied = (
+        sk.from_dlpack(OnMetal(host, unified=True), device=cpu, copy=copy) for copy in (False, True)
+    )
+    host[:] = 1
+    assert (shared.tolist(), copied.tolist()) == ([1, 1, 1], [0, 0, 0])
+    with pytest.raises(BufferError, match="Metal needs a copy"):
+        sk.from_dlpack(OnMetal(host), device=cpu, copy=False)
+
+
+def test_a_producer_that_stays_on_its_device_is_not_read(cpu):
+    deaf = Relabelled(np.zeros(3), METAL)
+    for producer in (deaf, LegacyProducer(deaf)):
+        with pytest.raises(sk.DeviceError, match=r"device \(8, 0\)"):
+            sk.from_dlpack(producer, device=cpu)
+
+
+def test_a_producer_is_told_not_to_copy(cpu):
+    class Copying(LegacyProducer):
+        def __dlpack__(self, *, copy=None, **options):
+            return self.array.__dlpack__(copy=copy is not False, **options)
+
+    host = np.zeros(3)
+    assert np.shares_memory(np.from_dlpack(sk.from_dlpack(Copying(host), copy=False)), host)
+
+
+@pytest.mark.parametrize("copy", [None, True])
+def test_a_host_type_that_we_lack_is_named(device, copy):
+    bfloat16 = Relabelled(np.zeros(3, np.uint16), code=BFLOAT)
+    for place in (None, device):
+        with pytest.raises(BufferError, match="16 bits; convert it first"):
+            sk.from_dlpack(bfloat16, device=place, copy=copy)
+
+
+def test_an_empty_tensor_may_have_no_address(device):
+    empty = Relabelled(np.zeros((0, 3), np.int8), data=None)
+    assert sk.from_dlpack(empty, device=device, copy=True).shape == (0, 3)
+
+
+def test_no_byte_offset_goes_to_libraries_that_may_ignore_it(device):
+    if device.kind != "cpu" and device.backend not in ("cuda", "hip"):
+        pytest.skip("dpctl needs the offset")
+    capsule = sk.arange(4)[::-1].__dlpack__(copy=False)
+    assert tensor_in(capsule).byte_offset == 0
 
 
 def test_bad_requests(cpu):

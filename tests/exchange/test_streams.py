@@ -13,6 +13,7 @@ import sycl_kernels as sk
 from sycl_kernels._native import exchange
 
 DEVICE_TYPES = {"cuda": 2, "hip": 10}
+ONE_API = 14
 
 
 class Stream:
@@ -61,8 +62,10 @@ def test_a_consumers_stream_follows_our_work_and_nobody_waits(api):
     assert driver.open_devices() == [3]
 
     backwards = sk.empty(4, device=x.device)[::-1]
-    strides = [exchange.open_capsule(backwards.__dlpack__(copy=c))[2][0] for c in (None, False)]
-    assert strides == [backwards.itemsize, -backwards.itemsize]
+    for name in (None, (ONE_API, 1)):
+        capsules = [backwards.__dlpack__(dl_device=name, copy=copy) for copy in (None, False)]
+        strides = [exchange.open_capsule(capsule)[2][0] for capsule in capsules]
+        assert strides == [backwards.itemsize, -backwards.itemsize]
 
     with pytest.raises(TypeError, match="integer"):
         x.__dlpack__(stream="default")

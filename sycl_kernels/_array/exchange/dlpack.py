@@ -1,10 +1,12 @@
 """DLPack in both directions, as the array API standard (2024.12) has it."""
 
 import functools
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 import dpctl
 import numpy as np
+from numpy.typing import NDArray
 
 from sycl_kernels import _native
 from sycl_kernels._array.exchange import links, usm
@@ -70,10 +72,7 @@ def export(
     if name == _HOST and stream is not None:
         raise ValueError(f"__dlpack__: host memory has no streams, but stream={stream!r}")
     # PyTorch aborts the process on a negative stride, so it takes `copy=False` to export one.
-    backwards = (
-        any(name[0] == streams.device_type for streams in _STREAMS)
-        and min(x.strides, default=0) < 0
-    )
+    backwards = x.device.kind != "cpu" and min(x.strides, default=0) < 0
     copied = bool(obstacle or copy or (backwards and copy is None))
     usm_type: Usm = "shared" if name[0] in _MANAGED_TYPES else x.usm_type
     if name in _names(x.device) and usm_type == x.usm_type:
@@ -81,15 +80,18 @@ def export(
     elif name == _HOST:
         host = np.empty(x.shape, x.dtype)
         _native.download(x, host)
-        return make(host.ctypes.data, host.shape, host.strides, host.dtype, True, host, name, True)
+        address = host.ctypes.data
+        return make(address, 0, host.shape, host.strides, host.dtype, True, host, name, True)
     elif target := _device_named(name):
         x = _native.to_device(x, target.engine, usm_type)
     else:
         raise BufferError(f"__dlpack__: dl_device={dl_device} is no device that we can use")
 
     owner = _hand_over(x, name[0], stream)
-    layout = exchange.share(x), x.shape, x.strides, x.dtype, exchange.is_writable(x)
-    return make(*layout, owner, name, copied)
+    # dpctl reaches nothing below the pointer. Elsewhere, some consumers ignore an offset.
+    offset = usm.byte_offset(x) if name[0] == _ONE_API else 0
+    layout = x.shape, x.strides, x.dtype, exchange.is_writable(x)
+    return make(exchange.share(x) - offset, offset, *layout, owner, name, copied)
 
 
 def _obstacle(x: Array, name: tuple[int, int], versioned: bool) -> str | None:
@@ -131,33 +133,63 @@ def is_on_host(obj: Any) -> bool:
     return obj.__dlpack_device__()[0] in _HOST_TYPES
 
 
-def view_of(obj: Any) -> Array:
-    """Our view of an array that has `__dlpack__`."""
+class Tensor(NamedTuple):
+    """What a capsule held."""
+
+    layout: tuple[int, tuple[int, ...], tuple[int, ...] | None, np.dtype[Any], bool]
+    owner: object
+    device_type: int
+
+    def linked_view(self, device: Device, queue: dpctl.SyclQueue | None = None) -> Array:
+        return links.borrow(device, "device", self.layout, self.owner, queue)
+
+    def numpy_view(self) -> NDArray[Any]:
+        """For host memory, which need not be aligned."""
+        address, shape, strides, dtype, _ = self.layout
+        if 0 in shape:  # The address may be null, which NumPy misreads.
+            return np.empty(shape, dtype)
+        described = {
+            "version": 3,
+            "data": (address, True),
+            "shape": shape,
+            "strides": strides,
+            "typestr": dtype.str,
+        }
+        return np.asarray(SimpleNamespace(__array_interface__=described, owner=self.owner))
+
+
+def request(obj: Any, copy: bool | None, stream: Any = None, **options: Any) -> Tensor:
+    """Asks `obj` for a capsule, and opens it."""
+    if copy is False:  # True is not passed on: a copy that we make is in our own memory.
+        options["copy"] = False
+    try:
+        capsule = obj.__dlpack__(stream=stream, max_version=_VERSION, **options)
+    except TypeError:  # a producer from before DLPack 1
+        capsule = obj.__dlpack__(stream=stream)
+    address, shape, strides, dtype, writable, owner, device_type = exchange.open_capsule(capsule)
+    # JAX's arrays must never change, though its capsules do not say so.
+    writable &= not type(obj).__module__.startswith("jax")
+    return Tensor((address, shape, strides, dtype, writable), owner, device_type)
+
+
+def request_on_host(obj: Any, copy: bool | None) -> Tensor | None:
+    """Asks a device array's library to bring it to the host. None if that ignores `dl_device`."""
+    tensor = request(obj, copy, dl_device=_HOST)
+    return tensor if tensor.device_type in _HOST_TYPES else None
+
+
+def view_of(obj: Any, copy: bool | None = None) -> Array:
+    """Our view of a device array that has `__dlpack__`. `copy=False` binds its library too."""
     device_type, number = obj.__dlpack_device__()
-    on_host = device_type in _HOST_TYPES
-    device = _device_named(_HOST if on_host else (device_type, number))
-    if device is None:
+    if (device := _device_named((device_type, number))) is None:
         raise DeviceError(
             f"this {type(obj).__name__} is on DLPack's device ({int(device_type)}, {number}), "
             f"which is not among our usable ones ({selector.VARIABLE}={selector.value()!r}); "
             "`sycl-kernels doctor` says why"
         )
-
-    stream: Any = None
     if device_type == _ONE_API:
-        stream = usm.dpnp_queue(device)
-    elif not on_host:
-        stream = exchange.native_stream(device.engine)
-    try:
-        capsule = obj.__dlpack__(stream=stream, max_version=_VERSION)
-    except TypeError:  # a producer from before DLPack 1
-        capsule = obj.__dlpack__(stream=stream)
-
-    address, shape, strides, dtype, writable, owner = exchange.open_capsule(capsule)
-    # JAX's arrays must never change, though its capsules do not say so.
-    writable &= not type(obj).__module__.startswith("jax")
+        queue = usm.dpnp_queue(device)
+        return request(obj, copy, queue).linked_view(device, queue)
+    tensor = request(obj, copy, exchange.native_stream(device.engine))
     usm_type = "shared" if device_type in _MANAGED_TYPES else "device"
-    layout = address, shape, strides, dtype, writable
-    if on_host or device_type == _ONE_API:
-        return links.borrow(device, usm_type, layout, owner, stream)
-    return exchange.borrow(device.engine, usm_type, *layout, owner)
+    return exchange.borrow(device.engine, usm_type, *tensor.layout, tensor.owner)

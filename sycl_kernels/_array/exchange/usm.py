@@ -34,6 +34,8 @@ def view_of(obj: object) -> Array | None:
     if (described := getattr(obj, "__sycl_usm_array_interface__", None)) is None:
         return None
     dtype, (base, read_only) = native_dtype(described["typestr"]), described["data"]
+    # dpctl's memory objects are always writable, and set that flag to say so.
+    read_only = read_only and not _is_dpctl_memory(obj)
     queue, usm_type = described["syclobj"], getattr(obj, "usm_type", None)
     if not isinstance(queue, dpctl.SyclQueue) or usm_type is None:
         if (memory := memory_at(base, _place_named(queue))) is None:
@@ -50,6 +52,12 @@ def view_of(obj: object) -> Array | None:
     strides = described.get("strides") and tuple(s * dtype.itemsize for s in described["strides"])
     layout = address, described["shape"], strides or None, dtype, not read_only
     return links.borrow(device, usm_type, layout, obj, queue)
+
+
+def _is_dpctl_memory(obj: object) -> bool:
+    from dpctl.memory import MemoryUSMDevice, MemoryUSMHost, MemoryUSMShared
+
+    return isinstance(obj, MemoryUSMDevice | MemoryUSMHost | MemoryUSMShared)
 
 
 def _place_named(syclobj: Any) -> dpctl.SyclContext | dpctl.SyclQueue:
@@ -89,17 +97,20 @@ def interface(x: Array) -> dict[str, Any]:
     return _describe(x)
 
 
+def byte_offset(x: Array) -> int:
+    """From the lowest address of `x`, which dpctl needs as the pointer, to its first element."""
+    spans = (stride * (extent - 1) for stride, extent in zip(x.strides, x.shape, strict=True))
+    return -sum(span for span in spans if span < 0) if x.size else 0
+
+
 def _describe(x: Array) -> dict[str, Any]:
-    # The pointer is the lowest address, and the offset leads from there to the first element.
-    strides = tuple(stride // x.itemsize for stride in x.strides)
-    spans = (stride * (extent - 1) for stride, extent in zip(strides, x.shape, strict=True))
-    offset = -sum(span for span in spans if span < 0) if x.size else 0
+    offset = byte_offset(x)
     return {
         "version": 1,
-        "data": (exchange.share(x) - offset * x.itemsize, not exchange.is_writable(x)),
-        "offset": offset,
+        "data": (exchange.share(x) - offset, not exchange.is_writable(x)),
+        "offset": offset // x.itemsize,
         "shape": x.shape,
-        "strides": strides,
+        "strides": tuple(stride // x.itemsize for stride in x.strides),
         "typestr": x.dtype.str,
         "syclobj": dpnp_queue(x.device),
     }
