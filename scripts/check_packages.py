@@ -80,6 +80,10 @@ def check_wheel(folder, _):
     python = wheel_environment(folder.parent)
     verify(python, folder)
     run(python.with_name("sycl-kernels"), "doctor", cwd=folder, env=BARE)
+    (package,) = python.parents[1].glob("lib/*/site-packages/sycl_kernels")
+    tests = ["tests/architectures/test_built_code.py", "tests/build/test_contents.py"]
+    in_wheel = os.environ | {"SYCL_KERNELS_NATIVE": str(package)}
+    run(sys.executable, "-m", "pytest", "-q", *tests, cwd=ROOT, env=in_wheel)
     example = shutil.copytree(ROOT / "examples" / "package", folder / "example")
     pip(python, "install", "--no-build-isolation", example, cwd=folder)
     run(python, "-m", "heat", cwd=folder, env=BARE)

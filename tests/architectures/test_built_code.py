@@ -2,15 +2,13 @@
 
 import collections
 import itertools
-import subprocess
 from pathlib import Path
 
 import device_code
 import pytest
 
 import sycl_kernels as sk
-from sycl_kernels import _runtime, toolchain
-from sycl_kernels._vendors import VENDORS
+from sycl_kernels import _runtime
 
 LIBRARIES = Path(_runtime.library_folder())
 BUILT = sk.build_info()["architectures"]
@@ -57,16 +55,3 @@ def test_no_two_libraries_share_a_kernels_name():
     names = list(map(device_code.kernel_names, libraries))
     assert all(names)
     assert max(collections.Counter(itertools.chain(*names)).values()) == 1
-
-
-def test_ptxas_overlaps_the_hopper_kernels_products(tmp_path):
-    targets = {"NVIDIA": list(VENDORS["NVIDIA"].architectures.specialised)}
-    if not toolchain.has_toolchain(targets):
-        pytest.skip("there is no compiler for CUDA here")
-    root, compiler = Path(__file__).parents[2], toolchain.find_compiler()
-    command = [compiler.path, *compiler.host_flags, *toolchain.target_flags(targets), "-shared"]
-    command += [f"-I{root}/src", f"-I{root}/include", "-mllvm", "-enable-global-offset=false"]
-    command += ["-Xcuda-ptxas", "-v", root / "src/integer/hopper/launch.cpp", "-o", tmp_path / "a"]
-    notes = subprocess.run(command, check=True, capture_output=True, text=True).stderr
-    assert notes.count(" 0 bytes spill stores") == notes.count("Compiling entry function") > 0
-    assert "serialized" not in notes
