@@ -363,7 +363,8 @@ EXPORT(cuModuleGetFunction, hipModuleGetFunction)(void** result, void* handle, c
     require(!std::string_view(name).starts_with("missing"), kNotFound);
     const auto& sizes = module.code.static_local_bytes;
     require(sizes.empty() || sizes.contains(name), kNotFound);
-    const int fixed = sizes.empty() ? kStaticLocalBytes : sizes.at(name);
+    const int unstated = module.code.name.empty() ? kStaticLocalBytes : 0;
+    const int fixed = sizes.empty() ? unstated : sizes.at(name);
     const Function function{module.device, name, fixed, model.default_local_bytes - fixed};
     *result = &module.functions.emplace(name, function).first->second;
   });

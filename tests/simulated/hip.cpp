@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kLocalBytes = 64 << 10;
 
-int warp_size(const Gpu& gpu) { return gpu.architecture.starts_with("gfx9") ? 64 : 32; }
+int wave_size(const Gpu& gpu) { return gpu.architecture.starts_with("gfx9") ? 64 : 32; }
 
 /// Each kernel has a descriptor, the symbol <name>.kd. LLVM's AMDGPUUsage gives its layout.
 void read_kernels(const Gpu& gpu, const char* object, Code& code) {
@@ -28,7 +28,7 @@ void read_kernels(const Gpu& gpu, const char* object, Code& code) {
       const Elf64_Shdr holder = section(symbol.st_shndx);
       const char* const descriptor = object + holder.sh_offset + symbol.st_value - holder.sh_addr;
       const bool has_waves_of_32 = read_at<std::uint16_t>(descriptor + 56) >> 10 & 1;
-      require(warp_size(gpu) == (has_waves_of_32 ? 32 : 64), kNoBinaryForGpu);
+      require(wave_size(gpu) == (has_waves_of_32 ? 32 : 64), kNoBinaryForGpu);
       code.static_local_bytes[name.substr(0, name.size() - 3)] = read_at<int>(descriptor);
     }
   }
@@ -70,7 +70,7 @@ constexpr int kMemcpyDefault = 4;
 const Model model = {.name = "Simulated AMD GPU",
                      .architecture = "gfx90a:sramecc+:xnack-",
                      .version = "6.4",
-                     .warp_size = warp_size,
+                     .warp_size = wave_size,
                      .default_local_bytes = kLocalBytes,
                      .most_local_bytes = [](const Gpu&) { return kLocalBytes; },
                      .most_items = UINT32_MAX,

@@ -70,7 +70,7 @@ struct Event {
   std::shared_ptr<std::int64_t> nanoseconds = {};
 };
 
-/// What a kernel uses before its local arguments, where its image does not say.
+/// What a kernel in an image of no known format uses before its local arguments.
 constexpr int kStaticLocalBytes = 64;
 
 struct Function {
