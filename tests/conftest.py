@@ -32,7 +32,7 @@ def pytest_report_header():
     build = sk.build_info()
     return [
         f"sycl-kernels {build['version']}, back ends: {', '.join(build['backends'])}",
-        *(f"device {d.id}: {d.name}, BLAS {sk.blas.backend(d)}" for d in usable_devices()),
+        *(f"device {d.id}: {d.name}, {d.code[0]}, BLAS {sk.blas.backend(d)}" for d in usable_devices()),
     ]
 
 
@@ -53,11 +53,13 @@ def prebuilt(tmp_path_factory):
     """`prebuilt(name, build)` loads the module that `build(backends)` makes for this package's
     vendors. With SYCL_KERNELS_TEST_MODULES naming a folder, the files are kept there, so that a
     machine with no compiler can test those that another has built."""
-    folder = Path(os.getenv("SYCL_KERNELS_TEST_MODULES") or tmp_path_factory.mktemp("modules"))
+    kept = os.getenv("SYCL_KERNELS_TEST_MODULES")
+    folder = Path(kept or tmp_path_factory.mktemp("modules"))
+    backends = sk.build_info()["backends"] + ([] if kept else ["native"])
 
     def load(name, build):
         if not (folder / name).exists():
-            build(sk.build_info()["backends"]).save(folder / name)
+            build(backends).save(folder / name)
         return sk.load(folder / name)
 
     return load
