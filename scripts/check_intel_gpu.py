@@ -1,9 +1,11 @@
 """Compiles every kernel that an Intel GPU runs with `ocloc`, Intel's compiler. It needs no GPU.
 
-Run it with the Python of .venv. Debian's intel-opencl-icd has an ocloc.
+Run it with the Python of .venv. Debian's intel-opencl-icd has an ocloc. That of Debian 12 crashes on
+the way in which this icpx reads a work-item's index, in any kernel, and needs --rewrite.
 """
 
 import argparse
+import functools
 import os
 import re
 import subprocess
@@ -19,16 +21,23 @@ FOR_CPUS = ("libsk_blas_generic_cpu.so", "libsk_exact_*.so")
 SPIRV_MAGIC = b"\x03\x02\x23\x07"
 
 
+def run_tool(name: str, *arguments: object) -> None:
+    tool = toolchain.find_compiler().prefix / "bin" / "compiler" / name
+    subprocess.run([tool, *map(str, arguments)], check=True)
+
+
 def extract_images(folder: Path) -> list[Path]:
-    extract = toolchain.find_compiler().prefix / "bin" / "compiler" / "clang-offload-extract"
     for library in Path(_runtime.library_folder(), SPIRV_CODE).iterdir():
         if not any(map(library.match, FOR_CPUS)):
-            subprocess.run([extract, "-q", f"--stem={folder / library.stem}", library], check=True)
+            run_tool("clang-offload-extract", "-q", f"--stem={folder / library.stem}", library)
     return sorted(path for path in folder.iterdir() if path.read_bytes().startswith(SPIRV_MAGIC))
 
 
-def complaint(image: Path, device: str) -> str | None:
+def complaint(image: Path, device: str, rewrite: bool) -> str | None:
     """What ocloc says, if the kernel fails to compile."""
+    if rewrite:
+        run_tool("llvm-spirv", "-r", image, "-o", f"{image}.bc")
+        run_tool("llvm-spirv", "--spirv-ext=+SPV_INTEL_subgroups", f"{image}.bc", "-o", image)
     command = ["ocloc", "compile", "-spirv_input", "-device", device, "-file", image]
     done = subprocess.run(command, cwd=image.parent, capture_output=True, text=True, check=False)
     if done.returncode == 0:
@@ -39,11 +48,12 @@ def complaint(image: Path, device: str) -> str | None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("device", help="as ocloc names it, such as pvc or dg2")
-    device = parser.parse_args().device
+    parser.add_argument("device", help="as ocloc names it, such as pvc or acm-g10")
+    parser.add_argument("--rewrite", action="store_true", help="through LLVM's form and back first")
+    check = functools.partial(complaint, **vars(parser.parse_args()))
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         images = extract_images(Path(folder))
-        failures = list(filter(None, pool.map(complaint, images, [device] * len(images))))
+        failures = list(filter(None, pool.map(check, images)))
     print(*failures, f"{len(images) - len(failures)} of {len(images)} images compile.", sep="\n")
     sys.exit(bool(failures) or not images)
 

@@ -20,26 +20,18 @@ ENVIRONMENT = ROOT / ".venv"
 VENDORS = runpy.run_path(str(ROOT / "sycl_kernels" / "_vendors.py"))["VENDORS"]
 
 
-def hardware():
-    """The architectures to build for, of each vendor with a GPU here that can run our code."""
-    suited = {
-        name: known.suited_to(known.installed())
-        for name, vendor in VENDORS.items()
-        if (known := vendor.architectures)
-    }
-    return {
-        name: ",".join(architectures) for name, architectures in suited.items() if architectures
-    }
+def vendors_found():
+    """Those with a GPU here that can run our code."""
+    return [v for v in VENDORS.values() if (k := v.architectures) and k.suited_to(k.installed())]
 
 
 def main(extras):
-    found = hardware()
-    settings = {f"SYCL_KERNELS_{VENDORS[name].architectures.option}": found[name] for name in found}
-    settings |= {"SYCL_KERNELS_BACKEND": ",".join(found), **os.environ}
+    settings = {"SYCL_KERNELS_BACKEND": "native", **os.environ}
     settings["PATH"] = os.pathsep.join([str(ENVIRONMENT / "bin"), os.environ["PATH"]])
     chosen = settings["SYCL_KERNELS_BACKEND"].lower()
-    for vendor in map(VENDORS.get, found):
-        if any(word in chosen for word in (vendor.name.lower(), vendor.target, "all")):
+    for vendor in vendors_found():
+        settings.setdefault(f"SYCL_KERNELS_{vendor.architectures.option}", "native")
+        if any(word in chosen for word in (vendor.name.lower(), vendor.target, "all", "native")):
             extras = [*extras, *vendor.extras]
     if not (ENVIRONMENT / "bin" / "pip").exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=True)

@@ -6,7 +6,6 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from sycl_kernels._modules.image import from_version_1
 from sycl_kernels._pickling import unpickle
 
 # Each name, with the module and the name that stand for it now, or else its kind of pickle.
@@ -19,16 +18,9 @@ _MOVED: dict[str, dict[str, tuple[str, str] | str]] = {
         "KeyswitchKey": ("sycl_kernels.fhe", "KeyswitchKey"),
         "PackingKey": ("sycl_kernels.fhe", "PackingKey"),
     },
-    "sycl_kernels.kernels.image": {"Image": (__name__, "_Image")},
+    "sycl_kernels.kernels.image": {"Image": ("sycl_kernels._modules.image", "Version1")},
     "sycl_kernels.kernels.module": {"Module": ("sycl_kernels._fusion", "module_of")},
 }
-
-
-class _Image:
-    """It was a named tuple, which pickle makes by calling `__new__` with the fields."""
-
-    def __new__(cls, *fields: Any) -> Any:
-        return from_version_1(*fields)
 
 
 class MovedModules:

@@ -37,15 +37,18 @@ class Architectures(NamedTuple):
         """The option on a command line, such as `--cuda-arch`."""
         return "--" + self.parameter.replace("_", "-")
 
+    @property
+    def general(self) -> list[str]:
+        return [name for name in self.choices if name not in self.specialised]
+
     def best_first(self, built: Collection[str], found: str) -> list[str]:
         """Those of `built` whose code runs on a GPU of the architecture `found`."""
         return [n for n in reversed(self.choices) if n in built and self.runs_on(n, found)]
 
     def suited_to(self, gpus: Iterable[str]) -> list[str]:
-        """The best choice for each of these GPUs that has one, less the specialised ones."""
-        plain = [name for name in self.choices if name not in self.specialised]
-        best = {name for gpu in gpus for name in self.best_first(plain, gpu)[:1]}
-        return [name for name in plain if name in best]
+        """The best general choice for each of these GPUs that has one."""
+        best = {name for gpu in gpus for name in self.best_first(self.general, gpu)[:1]}
+        return [name for name in self.general if name in best]
 
 
 class Kit(NamedTuple):

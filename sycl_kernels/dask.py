@@ -23,9 +23,10 @@ try:
     from distributed.core import Status
     from distributed.spill import SpillBuffer
 except ImportError as error:
-    raise ImportError(
-        f"sycl_kernels.dask needs Dask ({error}); run pip install 'dask[array,distributed]'"
-    ) from error
+    from sycl_kernels._runtime.installer import install_command
+
+    _command = install_command(pip="'dask[array,distributed]'", conda="dask")
+    raise ImportError(f"sycl_kernels.dask needs Dask ({error}); run {_command}") from error
 
 from sycl_kernels._array.array import Array
 from sycl_kernels._array.creation import asarray, asnumpy
@@ -126,12 +127,19 @@ def _thread_limits(device: Device, chosen: Mapping[str, object]) -> dict[str, st
     return {name: str(chosen.get(name, default)) for name in _THREAD_LIMITS}
 
 
+def _users_environment() -> dict[str, str]:
+    """This process's, less what a plain Dask nanny has left in it, which is known by its values."""
+    dasks = dask.config.get("distributed.nanny.pre-spawn-environ")
+    is_left = all(os.environ.get(name) == str(value) for name, value in dasks.items())
+    return {name: value for name, value in os.environ.items() if not (is_left and name in dasks)}
+
+
 def _nanny_options(device: Device, given: dict[str, Any]) -> dict[str, Any]:
     if taken := sorted({"name", "preload", "preload_argv"} & set(given)):
         raise TypeError(f"local_cluster sets {', '.join(taken)} itself; use a worker plugin")
     env = given.get("env") or {}
     with _spawning:
-        limits = _thread_limits(device, {**os.environ, **env})
+        limits = _thread_limits(device, _users_environment() | env)
     return {
         "host": _LOOPBACK,
         "nthreads": 1,

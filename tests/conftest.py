@@ -32,7 +32,10 @@ def pytest_report_header():
     build = sk.build_info()
     return [
         f"sycl-kernels {build['version']}, back ends: {', '.join(build['backends'])}",
-        *(f"device {d.id}: {d.name}, {d.code[0]}, BLAS {sk.blas.backend(d)}" for d in usable_devices()),
+        *(
+            f"device {d.id}: {d.name}, {d.code[0]}, BLAS {sk.blas.backend(d)}"
+            for d in usable_devices()
+        ),
     ]
 
 

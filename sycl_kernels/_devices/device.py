@@ -125,7 +125,7 @@ class Device:
     @cached_property
     def code(self) -> tuple[str, ...]:
         """The build's code that it runs, best first, such as ("sm_90a", "sm_90") or ("spirv",)."""
-        return tuple(code.folders_for(self._vendor, self._architecture)) if self.usable else ()
+        return tuple(code.folders_for(self._vendor, self._version)) if self.usable else ()
 
     @cached_property
     def problem(self) -> Problem | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from sycl_kernels._devices import Device
 from sycl_kernels._libraries.opened import is_loaded
 from sycl_kernels._runtime import find_library
-from sycl_kernels._runtime.causes import release_of
+from sycl_kernels._runtime.code import release_of
 from sycl_kernels._runtime.installer import install_command
 from sycl_kernels._runtime.problem import Problem
 

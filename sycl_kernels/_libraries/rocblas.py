@@ -1,17 +1,17 @@
-"""Which rocBLAS to load, and whether it has kernels for a GPU. Without them it would abort."""
+"""Which rocBLAS to load, and the GPUs on which it would abort or go wrong."""
 
 import ctypes
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from sycl_kernels._devices import Device
+from sycl_kernels._devices import Device, devices
 from sycl_kernels._libraries.opened import is_loaded, path_of
 from sycl_kernels._runtime import adapters
-from sycl_kernels._runtime.causes import release_of
+from sycl_kernels._runtime.code import release_of
 from sycl_kernels._runtime.problem import Problem
 
-INSTALL = "install ROCm's rocblas package, or set ROCM_PATH"
+INSTALL = "install your ROCm's rocblas package (version 4 for ROCm 6, 5 for 7), or set ROCM_PATH"
 
 _KERNELS_FOLDER = "ROCBLAS_TENSILE_LIBPATH"
 
@@ -41,25 +41,40 @@ def objection(library: ctypes.CDLL, gpu: Device) -> Problem | None:
             f"{path_of(library)} belongs to another HIP runtime than {runtime}, which is in use",
             "name that runtime's own rocBLAS in SYCL_KERNELS_ROCBLAS",
         )
-    architecture = gpu._vendor.architecture_of(gpu._version)
-    folder = _kernels_folder(Path(path_of(library)).parent, architecture)
-    endings = (f"_lazy_{architecture}", f"_{architecture}", "")
-    if any(any(folder.glob(f"TensileLibrary{ending}.*")) for ending in endings):
+    own = _architecture(gpu)
+    if not _has_kernels(library, own):
+        return Problem(
+            f"its version, {version(library)}, has no kernels for {own}",
+            f"install a rocBLAS for {own}, or name their folder in {_KERNELS_FOLDER}",
+        )
+    # It picks kernels for every GPU from the list of the first architecture that it meets
+    # (ROCm/rocm-libraries, issue 3413). So it meets only that of the fastest.
+    able = (d for d in devices(gpu.backend) if d.usable and _has_kernels(library, _architecture(d)))
+    served = _architecture(max(able, key=lambda d: d.lanes, default=gpu))
+    if served == own:
         return None
     return Problem(
-        f"its version, {version(library)}, has no kernels for {architecture} in {folder}",
-        f"install a rocBLAS for {architecture}, or name their folder in {_KERNELS_FOLDER}",
+        f"it is right for only one architecture in a process, and serves {served}",
+        "give each architecture its own process, with ONEAPI_DEVICE_SELECTOR",
     )
+
+
+def _architecture(gpu: Device) -> str:
+    return gpu._vendor.architecture_of(gpu._version)
 
 
 def _runtime_of(library: ctypes.CDLL) -> int | None:
     return ctypes.cast(library.hipInit, ctypes.c_void_p).value
 
 
-def _kernels_folder(beside: Path, architecture: str) -> Path:
-    """Where rocBLAS looks."""
+def _has_kernels(library: ctypes.CDLL, architecture: str) -> bool:
     if (chosen := os.environ.get(_KERNELS_FOLDER)) is not None:
-        return Path(chosen)
-    build_tree = beside / "../../Tensile/library"
-    folder = build_tree if build_tree.is_dir() else beside / "rocblas/library"
-    return folder / architecture if (folder / architecture).is_dir() else folder
+        folders = [Path(chosen)]
+    else:
+        beside = Path(path_of(library)).parent
+        # Those of a build tree, of AMD's packages and of Debian's.
+        roots = [beside / "../../Tensile/library", beside / "rocblas/library"]
+        roots += beside.glob("rocblas/*/library")
+        folders = [*roots, *(root / architecture for root in roots)]
+    names = (f"TensileLibrary{end}.*" for end in (f"_lazy_{architecture}", f"_{architecture}", ""))
+    return any(any(folder.glob(name)) for name in names for folder in folders)

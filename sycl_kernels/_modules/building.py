@@ -14,9 +14,9 @@ from sycl_kernels._errors import CompileError
 from sycl_kernels._modules import cache, inputs, jobs
 from sycl_kernels._modules.image import Image, StrPath
 from sycl_kernels._modules.source import read_source
-from sycl_kernels._vendors import VENDORS
+from sycl_kernels._vendors import ARCHITECTURES, VENDORS
 from sycl_kernels.toolchain import Names, Targets, pins
-from sycl_kernels.toolchain.targets import NATIVE, split_targets
+from sycl_kernels.toolchain.targets import NATIVE, describe_targets, split_targets
 
 _MODULE_FLAGS = ("-shared", "-fvisibility=hidden", "-Wl,-z,defs,-Bsymbolic", "-s")
 
@@ -65,12 +65,19 @@ def choose_targets(
         >>> sk.kernels.choose_targets("cuda", cuda_arch="sm_90,sm_75")
         {'INTEL': [], 'NVIDIA': ['sm_75', 'sm_90']}
     """
-    backends = NATIVE if backends is None else backends
-    return toolchain.select_targets(backends, cuda_arch, hip_arch, find_gpus=_visible_gpus)
+    if backends is None:
+        return toolchain.select_targets(NATIVE, cuda_arch, hip_arch, find_gpus=_usable_gpus)
+    return toolchain.select_targets(backends, cuda_arch, hip_arch, find_gpus=_all_gpus)
 
 
-def _visible_gpus(vendor: str) -> list[str]:
+def _usable_gpus(vendor: str) -> list[str]:
     return [d._architecture for d in devices() if d.usable and d._vendor.name == vendor]
+
+
+def _all_gpus(vendor: str) -> list[str]:
+    """Also those that the package has no code for: the module may be for another build of it."""
+    visible = [d._architecture for d in devices() if d._vendor.name == vendor]
+    return visible or ARCHITECTURES[vendor].installed()
 
 
 class Build:
@@ -108,7 +115,7 @@ class Build:
                 self._command(compiler, flags, source, output)
                 for flags, output in zip(target_flags, outputs, strict=True)
             ]
-            _report(job.run(commands))
+            _report(split_targets(self.targets), job.run(commands))
             image = Image(tuple(output.read_bytes() for output in outputs), self.targets)
             found = inputs.find(compiler, source, self._options, job.folder.glob("*.headers"))
             cache.store(self._key, image, found.paths, found.of_compiler, source.stat().st_ctime)
@@ -138,18 +145,20 @@ def _key(*request: object) -> str:
     compiler = program and (program, os.stat(program).st_mtime_ns)
     packages = [component.packages for component in (pins.COMPILER, *pins.KITS.values())]
     settings = [os.environ.get(name) for name in (*inputs.SETTINGS, *toolchain.SETTINGS)]
-    flags = [toolchain.HOST_FLAGS, toolchain.DEVICE_FLAGS, *(v.flags for v in VENDORS.values())]
+    by_vendor = [(vendor.flags, vendor.is_compiled_by_driver) for vendor in VENDORS.values()]
+    flags = [toolchain.HOST_FLAGS, toolchain.DEVICE_FLAGS, by_vendor]
     parts = (request, compiler, packages, flags, settings)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
-def _report(results: Iterable[tuple[int, str]]) -> None:
+def _report(libraries: list[Targets], results: list[tuple[int, str]]) -> None:
     """The libraries share their source, so the same messages are given once."""
     said = []
-    for status, output in results:
+    for targets, (status, output) in zip(libraries, results, strict=True):
         messages = "".join(toolchain.without_noise(output.splitlines(keepends=True))).strip()
         if status != 0:
-            raise CompileError(f"the kernel does not compile:\n{messages}")
+            which = f" for {describe_targets(targets)}" if len(libraries) > 1 else ""
+            raise CompileError(f"the kernel does not compile{which}:\n{messages}")
         said.append(messages)
     if messages := "\n".join(dict.fromkeys(said)).strip():
         warnings.warn(f"the compiler says:\n{messages}", stacklevel=5)

@@ -6,7 +6,7 @@ import json
 import os
 import zlib
 from collections.abc import Mapping
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, cast
 
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._modules.files import StrPath as StrPath
@@ -82,11 +82,11 @@ def _restore(content: bytes) -> Image:
     return _decode(io.BytesIO(content), "the pickled module")
 
 
-def from_version_1(
-    library: bytes, targets: Mapping[str, str], metadata: Mapping[str, Any]
-) -> Image:
-    """That had one library, and so at most one architecture for each vendor."""
-    return Image((library,), {name: one.split() for name, one in targets.items()}, metadata)
+class Version1:
+    """Makes an Image of that version's fields. A class, since its pickles call `__new__`."""
+
+    def __new__(cls, library: bytes, targets: Mapping[str, str], metadata: Any) -> Any:
+        return Image((library,), {name: one.split() for name, one in targets.items()}, metadata)
 
 
 def _encode(image: Image) -> bytes:
@@ -123,5 +123,5 @@ def _decode(file: BinaryIO, name: str) -> Image:
         raise refusal(f"it is for SYCL runtime {header['runtime']}, and ours is {pins.RELEASE}")
     joined = io.BytesIO(zlib.decompress(packed))
     if version == "1":
-        return from_version_1(joined.read(), header["targets"], header["metadata"])
+        return cast(Image, Version1(joined.read(), header["targets"], header["metadata"]))
     return Image(tuple(map(joined.read, header["sizes"])), header["targets"], header["metadata"])

@@ -44,10 +44,13 @@ class Job:
             _changed.notify_all()
 
     def run(self, commands: list[Command]) -> list[tuple[int, str]]:
-        """Runs them side by side. Gives each one's exit status, and what it printed."""
+        """Runs them side by side, about one to a core. Gives each one's status and output."""
         logs = [self.folder / f"{index}.log" for index in range(len(commands))]
+        most = len(os.sched_getaffinity(0)) + 1
         try:
             for command, log in zip(commands, logs, strict=True):
+                if len(self._processes) >= most:
+                    self._processes[-most].wait()
                 self._start(command, log)
             statuses = [process.wait() for process in self._processes]
         finally:

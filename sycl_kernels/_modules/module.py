@@ -10,6 +10,7 @@ from sycl_kernels._devices import Device, current_device, devices
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._modules.image import Image, StrPath
 from sycl_kernels._pickling import reduced
+from sycl_kernels._runtime import code
 from sycl_kernels.toolchain import Targets
 from sycl_kernels.toolchain.targets import describe_targets
 
@@ -109,9 +110,9 @@ def function_for(image: Image, name: str, device: Device) -> "Function":
 def _library_index(targets: Targets, device: Device) -> int | None:
     if (built := targets.get(device._vendor.name)) is None:
         return None
-    if (known := device._vendor.architectures) is None:
+    if device._vendor.architectures is None:
         return 0
-    return next(map(built.index, known.best_first(built, device._architecture)), None)
+    return next(map(built.index, code.best_first(device._vendor, device._version, built)), None)
 
 
 def _current_engine() -> _native.Engine:

@@ -1,7 +1,6 @@
 """The causes of a missing or unusable device, each with what fixes it."""
 
 import os
-import re
 import sys
 
 from sycl_kernels._runtime import adapters, code, files, forks, installer, selector
@@ -31,7 +30,7 @@ def why_unusable(
             "choose a device that `sycl-kernels devices` shows as usable",
         )
     if backend not in DRIVERS:
-        return None
+        return _old_intel_driver(driver_version) if kind == "gpu" else None
     return (
         not_built(backend)
         or _inherited(backend)
@@ -39,11 +38,6 @@ def why_unusable(
         or code.limit_problem()
         or _wrong_architecture(BACKENDS[backend], version)
     )
-
-
-def release_of(driver_version: str) -> tuple[int, ...]:
-    """(12, 4) for "CUDA 12.4"."""
-    return tuple(map(int, re.findall(r"\d+", driver_version)))
 
 
 def why_missing(backend: str, kind: str) -> Problem:
@@ -74,7 +68,9 @@ def _not_installed(backend: str, kind: str) -> Problem | None:
     if files.cpu_driver() is None:
         return Problem(
             f"the CPU device's driver is not installed in {sys.prefix}",
-            "pip install 'intel-opencl-rt==2025.3.*'",
+            installer.install_command(
+                pip="'intel-opencl-rt==2025.3.*'", conda="intel-opencl-rt=2025.3"
+            ),
         )
     return None
 
@@ -98,10 +94,8 @@ def driver_problem(backend: str) -> Problem | None:
         return None
     driver = DRIVERS[backend]
     package, tool, mask = driver.title, driver.tool, driver.mask
-    if "driver is installed" in cause:
+    if "driver is installed" in cause or "too old" in cause:
         fix = f"{_install(backend)} (in a container, pass the GPU in), so that `{tool}` works"
-    elif "too old" in cause:
-        fix = _install(backend)
     elif "forked" in cause:
         fix = f"{forks.ADVICE}. If this process is no fork, see what `{tool}` says"
     elif mask in os.environ:
@@ -123,14 +117,24 @@ def _install(backend: str) -> str:
 
 
 def _old_driver(backend: str, driver_version: str) -> Problem | None:
-    if release_of(driver_version) >= DRIVERS[backend].oldest:
+    if code.release_of(driver_version) >= DRIVERS[backend].oldest:
         return None
     return Problem(f"its driver, for {driver_version}, is too old for our code", _install(backend))
 
 
+def _old_intel_driver(driver_version: str) -> Problem | None:
+    # The third number is the build, both in OpenCL's 22.43.24595 and in Level Zero's 1.3.24595.
+    if not any(10_000 <= build <= 24_595 for build in code.release_of(driver_version)[2:3]):
+        return None
+    return Problem(
+        f"its driver, {driver_version}, is too old: its compiler crashes on this SYCL's kernels",
+        "install a current release of Intel's compute runtime; 22.43 and earlier will not do",
+    )
+
+
 def _wrong_architecture(vendor: Vendor, version: str) -> Problem | None:
     found = code.architecture_for(vendor, version)
-    if (known := vendor.architectures) is None or code.folders_for(vendor, found):
+    if (known := vendor.architectures) is None or code.folders_for(vendor, version):
         return None
     built = files.build_info()["architectures"][vendor.name]
     has = f"this build's code is for {', '.join(built)}"

@@ -20,7 +20,7 @@ def native_folder() -> str:
 
 
 def library_folder() -> str:
-    """The folder of our libsk_*.so and adapters."""
+    """That of our libraries and adapters, with a folder of kernels for each architecture."""
     return os.path.join(native_folder(), "lib")
 
 

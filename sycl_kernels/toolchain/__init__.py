@@ -13,7 +13,7 @@ from .compiler import (
     without_noise,
 )
 from .provision import ToolchainError, cache_folder, make_cache_folder
-from .targets import Names, Targets, select_targets
+from .targets import Names, Targets, select_targets, split_targets
 
 __all__ = [
     "DEVICE_FLAGS",
@@ -30,6 +30,7 @@ __all__ = [
     "make_cache_folder",
     "portable_libraries",
     "select_targets",
+    "split_targets",
     "target_flags",
     "without_noise",
 ]

@@ -79,6 +79,8 @@ def _release(program: str) -> str | None:
 def target_flags(targets: Targets, *, download: bool = True) -> list[str]:
     """The flags that add device code to a compile or a link, for one architecture a vendor."""
     vendors = [VENDORS[name] for name in targets]
+    if len(split_targets(targets)) > 1:
+        raise ValueError(f"one library cannot hold {targets}; divide them with split_targets")
     triples = ",".join(vendor.triple + "".join(targets[vendor.name]) for vendor in vendors)
     # With one image a kernel, the first call of a kernel has the driver compile no other.
     split = "per_kernel" if any(v.is_compiled_by_driver for v in vendors) else "per_source"

@@ -41,7 +41,7 @@ def test_rocm_5_is_reported_as_too_old():
     (finding,) = (f for f in report["findings"] if (f["area"], f["subject"]) == ("driver", "hip"))
     if finding["status"] == "ok":
         pytest.skip("this machine has a later ROCm")
-    assert "too old" in finding["detail"] and finding["fix"].endswith("6.0 or later")
+    assert "too old" in finding["detail"] and "6.0 or later" in finding["fix"]
 
 
 def test_no_failure_is_left_for_the_next_library():

@@ -87,7 +87,7 @@ def test_without_a_driver_or_a_gpu_it_quietly_shows_nothing(api, tmp_path):
     assert "no capable device is detected" in problem
 
     # Files that cannot be loaded hide the driver of a host that has one.
-    for name in (LIBRARIES[api], "libamdhip64.so.6"):
+    for name in (LIBRARIES[api], "libamdhip64.so.6", "libamdhip64.so.5"):
         (tmp_path / name).touch()
     environment = {**simulated.host(api), "LD_LIBRARY_PATH": tmp_path}
     gpus, cpu, problem, printed = list_devices(api, **environment)

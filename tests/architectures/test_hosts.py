@@ -6,6 +6,8 @@ import pytest
 import simulated
 from processes import command_json, output_of
 
+from sycl_kernels._runtime.code import release_of
+
 EVERY_FAMILY = """
     import numpy as np, sycl_kernels as sk
     from simulated_driver import Driver
@@ -55,9 +57,26 @@ def test_a_limit_holds_later_gpus_to_older_code(defaults):
     assert loaded == [["compute_70"], ["sm_70"]]
 
 
-def test_a_limit_that_is_no_architecture_is_named():
-    host = simulated.host("cuda") | {"SYCL_KERNELS_MAX_ARCH": "volta"}
-    assert "'volta' is not an architecture" in findings(host)["device", "cuda:gpu:0"]["detail"]
+def test_a_limit_gives_no_gpu_code_that_it_cannot_run(defaults):
+    loaded = code_loaded("cuda", ["12.0", "9.0"], limit="sm_90")
+    assert loaded == [["compute_90"], ["sm_90", "sm_90a"]]
+
+
+@pytest.mark.parametrize("limit", ["volta", "sm_90a", "gfx90a"])
+def test_a_wrong_limit_is_named(limit):
+    host = simulated.host("cuda", architecture="9.0") | {"SYCL_KERNELS_MAX_ARCH": limit}
+    finding = findings(host)["device", "cuda:gpu:0"]
+    assert f"{limit!r} is not valid" in finding["detail"] and "sm_70, sm_75" in finding["fix"]
+
+
+def test_native_includes_a_gpu_that_the_package_has_no_code_for(defaults):
+    code = "import sycl_kernels as sk; print(*map(sk.kernels.choose_targets, [None, 'native']))"
+    found = simulated.run(code, "hip", architecture="gfx1151")
+    assert found == "{'INTEL': []} {'INTEL': [], 'AMD': ['gfx1151']}"
+
+
+def test_the_versions_of_either_adapter_are_read():
+    assert release_of("HIP 6.1") == release_of("HIP 60140.9") == (6, 1)
 
 
 def test_doctor_gives_each_devices_code(defaults):

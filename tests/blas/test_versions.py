@@ -1,5 +1,7 @@
 """Which copy of cuBLAS or rocBLAS a GPU gets, and in which mode, on simulated hosts."""
 
+import shutil
+
 import pytest
 import simulated
 from processes import command_json, output_of
@@ -113,21 +115,37 @@ def rocblas(*majors):
 
 @pytest.mark.parametrize(("version", "expected"), [("6.0", 4), ("7.1", 5)])
 def test_the_rocblas_of_the_runtime_in_use(version, expected):
-    found = outcomes("hip", rocblas(5, 4), version=version, architecture="gfx942,gfx90a")
+    found = outcomes("hip", rocblas(5, 4), version=version, architecture="gfx942")
     assert found == [f"rocblas {expected}.1.2"] * 2
 
 
-def test_a_gpu_that_rocblas_has_no_kernels_for_gets_ours(tmp_path):
-    if "gfx1100" not in sk.build_info()["architectures"].get("AMD", ()):
-        pytest.skip("needs code for gfx1100")
-    host = {"architecture": "gfx942,gfx1100"}
-    served, lacking = outcomes("hip", rocblas(4), **host)
+@pytest.fixture
+def gfx942_and_gfx1100():
+    if not {"gfx942", "gfx1100"} <= set(sk.build_info()["architectures"].get("AMD", ())):
+        pytest.skip("needs code for gfx942 and gfx1100")
+    return {"architecture": "gfx942,gfx1100"}
+
+
+def test_a_gpu_that_rocblas_has_no_kernels_for_gets_ours(gfx942_and_gfx1100, tmp_path):
+    served, lacking = outcomes("hip", rocblas(4), **gfx942_and_gfx1100)
     assert served == "rocblas 4.1.2"
     assert lacking.startswith("generic") and "has no kernels for gfx1100" in lacking
 
     (tmp_path / "TensileLibrary_gfx1100.dat").touch()
-    found = outcomes("hip", rocblas(4), {"ROCBLAS_TENSILE_LIBPATH": tmp_path}, **host)
+    found = outcomes("hip", rocblas(4), {"ROCBLAS_TENSILE_LIBPATH": tmp_path}, **gfx942_and_gfx1100)
     assert [line.split()[0] for line in found] == ["generic", "rocblas"]
+
+
+def test_rocblas_meets_one_architecture_in_a_process(gfx942_and_gfx1100, tmp_path):
+    shutil.copy(rocblas(4)[0] / "librocblas.so.4", tmp_path)
+    (debians := tmp_path / "rocblas" / "4.1.2" / "library").mkdir(parents=True)
+    for architecture in "gfx942", "gfx1100":
+        (debians / f"TensileLibrary_lazy_{architecture}.dat").touch()
+    served, other = outcomes("hip", [tmp_path], **gfx942_and_gfx1100)
+    assert served == "rocblas 4.1.2"
+    assert other.startswith("generic") and "only one architecture in a process" in other
+    alone = outcomes("hip", [tmp_path], {"ONEAPI_DEVICE_SELECTOR": "hip:1"}, **gfx942_and_gfx1100)
+    assert alone == ["rocblas 4.1.2"]
 
 
 def test_a_rocblas_of_another_runtime_is_not_used():

@@ -108,14 +108,16 @@ def test_the_conda_recipe_has_the_ranges_of_pyproject():
     assert shared and all(ours[name] == versions for name, versions in shared), shared
 
 
-def test_the_setup_script_reads_the_gpus_architectures(tmp_path, monkeypatch):
+def test_native_reads_the_gpus_architectures_without_sycl(tmp_path, monkeypatch):
     prepare = runpy.run_path(str(ROOT / "scripts" / "prepare.py"))
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert prepare["hardware"]().get("NVIDIA") is None
-    for listing, expected in [("9.0 8.6", "sm_86,sm_90"), ("12.0 9.0", "sm_90"), ("6.1", None)]:
+    nvidia = VENDORS["NVIDIA"]
+    assert nvidia.architectures.installed() == []
+    for listing, expected in [("9.0 8.6", ["sm_86", "sm_90"]), ("12.0", ["sm_90"]), ("6.1", None)]:
         (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\nprintf '%s\\n' {listing}\n")
         (tmp_path / "nvidia-smi").chmod(0o755)
-        assert prepare["hardware"]().get("NVIDIA") == expected
+        assert select_targets("native").get("NVIDIA") == expected
+        assert ("NVIDIA" in [v.name for v in prepare["vendors_found"]()]) == bool(expected)
     for node, version in enumerate([0, 90010]):
         (tmp_path / str(node)).mkdir()
         (tmp_path / str(node) / "properties").write_text(f"gfx_target_version {version}\n")

@@ -271,3 +271,10 @@ def test_the_example():
     done = python(Path(__file__).parents[2] / "examples" / "dask_keyswitch.py", "--lwes", 1030)
     assert done.returncode == 0, done.stderr
     assert "Switched 1030 LWEs" in done.stdout
+
+
+def test_limits_that_a_plain_cluster_left_are_not_the_users(no_thread_limits, monkeypatch, cpu):
+    for name, value in sk_dask.dask.config.get("distributed.nanny.pre-spawn-environ").items():
+        monkeypatch.setenv(name, str(value))
+    limits = sk_dask._nanny_options(cpu, {})["env"]
+    assert limits["OPENBLAS_NUM_THREADS"] == str(cpu.sycl_device.max_compute_units)

@@ -4,7 +4,7 @@ import pytest
 
 import sycl_kernels as sk
 from sycl_kernels._devices import device as device_module
-from sycl_kernels._runtime import files
+from sycl_kernels._runtime import code, files
 from sycl_kernels._runtime.causes import why_unusable
 
 POCL = "Portable Computing Language"
@@ -15,6 +15,7 @@ def pretend_build(monkeypatch, **architectures):
         "backends": ["INTEL", *architectures],
         "architectures": {vendor: built.split() for vendor, built in architectures.items()},
     }
+    monkeypatch.setattr(code, "_limit", "")
     monkeypatch.setattr(files, "build_info", lambda: info)
 
 
@@ -55,6 +56,15 @@ def test_of_the_opencl_drivers_only_intels_are_usable():
     assert POCL in why_unusable("opencl", "cpu", POCL, "", "").cause
     assert why_unusable("opencl", "gpu", "NVIDIA CUDA", "", "")
     assert why_unusable("opencl", "accelerator", "Intel(R) FPGA Emulation Platform", "", "")
+
+
+def test_an_intel_gpus_driver_from_2022_is_too_old():
+    def problem(backend, version):
+        return why_unusable(backend, "gpu", "Intel(R)", "", version)
+
+    assert "too old" in problem("opencl", "22.43.24595").cause
+    assert "too old" in problem("level_zero", "1.3.22549").cause
+    assert problem("level_zero", "1.6.33578+15") is problem("opencl", "25.18.33578") is None
 
 
 @pytest.fixture

@@ -309,3 +309,12 @@ def test_bad_requests(cpu):
 @pytest.mark.parametrize("host", [np.ones(2), np.float32(1), [1], "text", None, np.ndarray])
 def test_host_objects_are_not_adopted(host):
     assert adopt(host) is None
+
+
+def test_a_producer_without_the_copy_keyword_still_says_that_it_is_read_only(cpu):
+    class Versioned(LegacyProducer):
+        def __dlpack__(self, *, stream=None, max_version=None):
+            return self.array.__dlpack__(max_version=max_version)
+
+    host = np.broadcast_to(np.arange(3), 3)
+    assert sk.from_dlpack(Versioned(host), copy=False).tolist() == [0, 1, 2]

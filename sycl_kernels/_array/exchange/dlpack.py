@@ -164,8 +164,10 @@ def request(obj: Any, copy: bool | None, stream: Any = None, **options: Any) -> 
         options["copy"] = False
     try:
         capsule = obj.__dlpack__(stream=stream, max_version=_VERSION, **options)
-    except TypeError:  # a producer from before DLPack 1
-        capsule = obj.__dlpack__(stream=stream)
+    except TypeError:
+        if options:  # a producer that has only some of the keywords
+            return request(obj, None, stream)
+        capsule = obj.__dlpack__(stream=stream)  # one from before DLPack 1
     address, shape, strides, dtype, writable, owner, device_type = exchange.open_capsule(capsule)
     # JAX's arrays must never change, though its capsules do not say so.
     writable &= not type(obj).__module__.startswith("jax")

@@ -140,8 +140,8 @@ def to_dpnp(x: Array, /) -> Any:
     """
     if find_spec("dpnp") is None:
         raise ModuleNotFoundError(
-            "to_dpnp needs dpnp 0.19, which is not installed; `pip install sycl-kernels` brings "
-            "it, and the conda package does not",
+            "to_dpnp needs dpnp 0.19, which is not installed. The conda package lacks it; "
+            "beside pip's, run: pip install 'dpnp==0.19.*'",
             name="dpnp",
         )
     import dpnp
