@@ -37,7 +37,8 @@ def complaint(image: Path, device: str, rewrite: bool) -> str | None:
     """What ocloc says, if the kernel fails to compile."""
     if rewrite:
         run_tool("llvm-spirv", "-r", image, "-o", f"{image}.bc")
-        run_tool("llvm-spirv", "--spirv-ext=+SPV_INTEL_subgroups", f"{image}.bc", "-o", image)
+        extensions = "--spirv-ext=+SPV_INTEL_subgroups,+SPV_INTEL_vector_compute"
+        run_tool("llvm-spirv", extensions, f"{image}.bc", "-o", image)
     command = ["ocloc", "compile", "-spirv_input", "-device", device, "-file", image]
     done = subprocess.run(command, cwd=image.parent, capture_output=True, text=True, check=False)
     if done.returncode == 0:
