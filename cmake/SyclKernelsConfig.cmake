@@ -27,7 +27,7 @@ function(sycl_kernels_add_module name source)
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.skmod")
   add_custom_target(${name} ALL VERBATIM USES_TERMINAL
     COMMAND "${Python_EXECUTABLE}" -m sycl_kernels build "${source}" "--output=${output}"
-            "--target=intel,${SK_GIVEN_BACKEND}"
+            "--target=${SK_GIVEN_BACKEND}"
             "--cuda-arch=${SK_GIVEN_CUDA_ARCH}" "--hip-arch=${SK_GIVEN_HIP_ARCH}"
             ${arg_DEFINES} ${arg_INCLUDE_DIRS} ${arg_FLAGS}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
@@ -38,7 +38,7 @@ function(sycl_kernels_add_module name source)
 endfunction()
 
 function(_sycl_kernels_check_options)
-  set(check "import sys, sycl_kernels.toolchain as t; t.select_targets(*sys.argv[1:])")
+  set(check "import sys, sycl_kernels.kernels as k; k.choose_targets(*sys.argv[1:])")
   execute_process(
     COMMAND "${Python_EXECUTABLE}" -c "${check}"
             "${SK_GIVEN_BACKEND}" "${SK_GIVEN_CUDA_ARCH}" "${SK_GIVEN_HIP_ARCH}"

@@ -1,7 +1,7 @@
 """Compiles every kernel that an Intel GPU runs with `ocloc`, Intel's compiler. It needs no GPU.
 
-Run it with the Python of .venv. Debian's intel-opencl-icd has an ocloc. That of Debian 12 crashes on
-the way in which this icpx reads a work-item's index, in any kernel, and needs --rewrite.
+Run it with the Python of .venv. Debian's intel-opencl-icd has an ocloc. That of Debian 12 crashes
+on the way in which this icpx reads a work-item's index, in any kernel, and needs --rewrite.
 """
 
 import argparse

@@ -76,6 +76,8 @@ class Driver(NamedTuple):
     """The first version that loads our code, as the driver reports it to SYCL."""
     oldest_release: str
     """What its users call that version."""
+    for_version_1: tuple[int, int]
+    """The first version that loads all the code in a saved module of version 1."""
     mask: str
     """Its own variable that hides devices."""
     device_file: str
@@ -149,13 +151,18 @@ class Vendor(NamedTuple):
 
 
 def _sm_name(text: str) -> str:
-    # CMake, nvidia-smi and the driver write sm_80 as 80 and 8.0.
-    return "sm_" + text.removeprefix("sm").removeprefix("_").replace(".", "")
+    # CMake, nvcc, PyTorch and the driver write sm_80 as 80-real, compute_80, 8.0+ptx and 8.0.
+    number = text.removeprefix("sm").removeprefix("compute").removeprefix("_")
+    for suffix in ("-real", "-virtual", "+ptx"):
+        number = number.removesuffix(suffix)
+    return "sm_" + number.replace(".", "")
 
 
 def _ptx_runs_on(built: str, found: str) -> bool:
     # PTX runs on every later GPU, unless its name ends in a letter.
-    return int(found[3:]) >= int(built[3:]) if built[-1].isdigit() else found == built[:-1]
+    if built[-1].isdigit() and found[3:].isdecimal():
+        return int(found[3:]) >= int(built[3:])
+    return found == built[:-1]
 
 
 def _installed_sm() -> list[str]:
@@ -171,7 +178,7 @@ def _installed_sm() -> list[str]:
 
 
 def _gfx_name(text: str) -> str:
-    # The driver appends features, as in gfx90a:sramecc+:xnack-.
+    # The driver appends features, as in gfx90a:sramecc+:xnack-. Our code suits any of them.
     return text.partition(":")[0]
 
 
@@ -237,6 +244,7 @@ _TABLE = (
             tool="nvidia-smi",
             oldest=(12, 0),
             oldest_release="525 (CUDA 12.0)",
+            for_version_1=(12, 8),
             mask="CUDA_VISIBLE_DEVICES",
             device_file="/dev/nvidiactl",
             notices_forks=True,
@@ -278,6 +286,7 @@ _TABLE = (
             tool="rocminfo",
             oldest=(6, 0),
             oldest_release="6.0",
+            for_version_1=(6, 3),
             mask="HIP_VISIBLE_DEVICES",
             device_file="/dev/kfd",
             notices_forks=False,

@@ -33,7 +33,7 @@ def cpu():
 
 @pytest.fixture
 def device_with_code(device):
-    if reason := why_not(sk.kernels.Image.read(DATA / "module.skmod").targets, device):
+    if reason := why_not(sk.kernels.Image.read(DATA / "module.skmod"), device):
         pytest.skip(reason)
     return device
 

@@ -4,11 +4,13 @@ import dpctl
 
 from sycl_kernels._devices import dpctl_bridge
 from sycl_kernels._errors import DeviceError
-from sycl_kernels._runtime import causes, forks, selector
+from sycl_kernels._runtime import causes, code, forks, selector
 
 
 def list_sycl_devices() -> list[dpctl.SyclDevice]:
     refuse_after_fork()
+    if problem := code.limit_problem():
+        raise DeviceError(str(problem))
     forks.sycl_in_use = True
     found: list[dpctl.SyclDevice] = dpctl.get_devices()
     if found:

@@ -265,4 +265,4 @@ def _compile(source: str, device: Device, modules_loaded: int) -> Module | None:
     """From the cache, or with a compiler that is at hand. `modules_loaded` dates the answer."""
     build = Build(source, choose_targets())
     image = build.image() if toolchain.has_toolchain(build.targets) else build.cached()
-    return Module(image) if image and not why_not(image.targets, device) else None
+    return Module(image) if image and not why_not(image, device) else None

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -44,12 +45,12 @@ def labelled(image: Image, program: Program, name: str) -> Image:
         "digest": digest(program.source),
         "calling": program.calling,
     }
-    return image._replace(metadata={"fused": label})
+    return image._replace(metadata={"fused": json.loads(json.dumps(label))})  # as it is read back
 
 
 def find_loaded(source: str, device: Device) -> Module | None:
     known = loaded.get(digest(source), ())
-    return next((module for module in known if not why_not(module.image.targets, device)), None)
+    return next((module for module in known if not why_not(module.image, device)), None)
 
 
 def module_of(image: Image) -> Module:

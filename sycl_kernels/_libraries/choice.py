@@ -141,8 +141,11 @@ def _load(domain: str, name: str) -> _Loaded | Problem:
 def _obstacle(domain: str, name: str, device: Device) -> Problem | None:
     if isinstance(loaded := _load(domain, name), Problem):
         return loaded
-    objection = LIBRARIES[domain][name].objection(loaded.library, device)
-    return Problem(name, *objection) if objection else None
+    library = LIBRARIES[domain][name]
+    if (objection := library.objection(loaded.library, device)) is None:
+        return None
+    first = f"correct or unset {library.variable}; " if os.environ.get(library.variable) else ""
+    return Problem(name, objection.cause, first + objection.fix)
 
 
 @cache

@@ -35,6 +35,8 @@ class Image(NamedTuple):
     targets: Targets
     metadata: Mapping[str, Any] = {}
     """Anything that JSON can hold, for the caller's own use."""
+    has_old_code: bool = False
+    """Whether it was built for version 1 of the file, whose code needs newer drivers."""
 
     def save(self, path: StrPath) -> None:
         """Writes the file, as `Module.save` does.
@@ -86,7 +88,8 @@ class Version1:
     """Makes an Image of that version's fields. A class, since its pickles call `__new__`."""
 
     def __new__(cls, library: bytes, targets: Mapping[str, str], metadata: Any) -> Any:
-        return Image((library,), {name: one.split() for name, one in targets.items()}, metadata)
+        lists = {name: one.split() for name, one in targets.items()}
+        return Image((library,), lists, metadata, has_old_code=True)
 
 
 def _encode(image: Image) -> bytes:
@@ -94,6 +97,7 @@ def _encode(image: Image) -> bytes:
         "runtime": pins.RELEASE,
         "targets": image.targets,
         "sizes": list(map(len, image.libraries)),
+        "has_old_code": image.has_old_code,
         "metadata": dict(image.metadata),
     }
     lines = b"%s%d\n%s\n" % (_MAGIC, FORMAT, json.dumps(header).encode())
@@ -124,4 +128,5 @@ def _decode(file: BinaryIO, name: str) -> Image:
     joined = io.BytesIO(zlib.decompress(packed))
     if version == "1":
         return cast(Image, Version1(joined.read(), header["targets"], header["metadata"]))
-    return Image(tuple(map(joined.read, header["sizes"])), header["targets"], header["metadata"])
+    libraries = tuple(map(joined.read, header["sizes"]))
+    return Image(libraries, header["targets"], header["metadata"], header["has_old_code"])

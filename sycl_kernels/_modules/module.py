@@ -11,6 +11,7 @@ from sycl_kernels._errors import DeviceError
 from sycl_kernels._modules.image import Image, StrPath
 from sycl_kernels._pickling import reduced
 from sycl_kernels._runtime import code
+from sycl_kernels._vendors import ARCHITECTURES, VENDORS
 from sycl_kernels.toolchain import Targets
 from sycl_kernels.toolchain.targets import describe_targets
 
@@ -80,26 +81,46 @@ class Module:
         return f"<Module with {', '.join(sorted(map(repr, self._functions.values())))}>"
 
 
-def why_not(targets: Targets, device: Device) -> str | None:
-    """Why code for `targets` cannot run on `device`, if it cannot."""
-    if _library_index(targets, device) is not None:
-        return None
-    vendor, architecture = device._vendor, device._architecture
-    command = f"--target={vendor.target}"
-    if known := vendor.architectures:
-        wanted = targets.get(vendor.name, []) + known.suited_to([architecture])
-        command += f" {known.flag}={','.join(wanted)}"
+def why_not(image: Image, device: Device) -> str | None:
+    """Why a module cannot run on `device`, if it cannot."""
+    if _library_index(image.targets, device) is None:
+        return _lacks_code(image.targets, device)
+    return _needs_newer_driver(image.targets, device) if image.has_old_code else None
+
+
+def _lacks_code(targets: Targets, device: Device) -> str:
+    vendor = device._vendor
+    added = vendor.architectures.suited_to([device._architecture]) if vendor.architectures else []
+    wanted = targets | {vendor.name: targets.get(vendor.name, []) + added}
+    options = ["--target=" + ",".join(VENDORS[name].target for name in wanted)]
+    options += [f"{ARCHITECTURES[name].flag}={','.join(a)}" for name, a in wanted.items() if a]
     return (
         f"the module has code for {describe_targets(targets)}, and {device.id} needs "
-        f"{vendor.name} {architecture}; build it with {command}"
+        f"{describe_targets({vendor.name: added})}; build it with {' '.join(options)}"
+    )
+
+
+def _needs_newer_driver(targets: Targets, device: Device) -> str | None:
+    vendor = device._vendor
+    if not vendor.driver or code.release_of(device.driver_version) >= vendor.driver.for_version_1:
+        return None
+    # Within one generation, such as sm_8x, the driver takes machine code and compiles nothing.
+    (built,) = targets[vendor.name]
+    generation = vendor.architecture_of(device._version)[:-1]
+    if vendor.is_compiled_by_driver and built.rstrip("a")[:-1] == generation:
+        return None
+    needed = "{}.{}".format(*vendor.driver.for_version_1)
+    return (
+        f"the module was built by sycl-kernels 0.1, whose code needs {needed} or later where "
+        f"{device.id} has {device.driver_version}; build it again, or update the driver"
     )
 
 
 def function_for(image: Image, name: str, device: Device) -> "Function":
     """From the library with the best code for the device, which is loaded if need be."""
-    index = _library_index(image.targets, device)
-    if index is None:
-        raise DeviceError(why_not(image.targets, device))
+    if reason := why_not(image, device):
+        raise DeviceError(reason)
+    index = _library_index(image.targets, device) or 0
     first, own = _open(image, 0)[name], _open(image, index).get(name)
     # Arguments are checked against the first library's signatures.
     if own is None or repr(own) != repr(first):

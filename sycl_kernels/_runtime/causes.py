@@ -35,7 +35,6 @@ def why_unusable(
         not_built(backend)
         or _inherited(backend)
         or _old_driver(backend, driver_version)
-        or code.limit_problem()
         or _wrong_architecture(BACKENDS[backend], version)
     )
 

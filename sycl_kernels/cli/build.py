@@ -14,9 +14,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", type=Path)
     add("-o", "--output", type=Path, help="default: the source's name, with .skmod")
-    add("--target", help=f"{TARGET_CHOICES} (default: the visible devices)")
+    add("--target", action="append", help=f"{TARGET_CHOICES} (default: the visible devices)")
     for known in ARCHITECTURES.values():
-        add(known.flag, help=f"{known.meaning}, such as {','.join(known.defaults)}")
+        add(
+            known.flag, action="append", help=f"{known.meaning}, such as {','.join(known.defaults)}"
+        )
     add("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]")
     add("-I", dest="include_dirs", action="append", default=[], metavar="FOLDER")
     add("--flag", dest="flags", action="append", default=[], help="as in --flag=-ffast-math")

@@ -34,9 +34,9 @@ def compile(
     Args:
         source: The text, or the path of a file.
         backends: The vendors to build for besides Intel, such as "cuda,hip". By default, those of
-            the visible devices.
+            the usable devices, and of the architectures given.
         cuda_arch: The NVIDIA architectures, such as "sm_75,sm_90" or a list. "native" means those
-            of the visible GPUs. It is the default, but with `backends` the package's defaults are.
+            of the visible GPUs. The default is the usable ones', or with `backends` the package's.
         hip_arch: The same for AMD, such as "gfx942,gfx1100".
         defines: Macros, as a mapping or as "NAME=VALUE".
         include_dirs: Folders of headers.
@@ -110,7 +110,7 @@ def load(path: StrPath) -> Module:
         ...     sk.load(file.name).idle(sk.zeros(3, dtype=sk.int32))
     """
     image = Image.read(path)
-    reasons = [why_not(image.targets, device) for device in devices() if device.usable]
+    reasons = [why_not(image, device) for device in devices() if device.usable]
     if reasons and all(reasons):
         raise DeviceError(f"cannot load {os.fspath(path)}: {reasons[0]}")
     return module_of(image)

@@ -23,6 +23,7 @@ def select_targets(
 ) -> Targets:
     """Reads a choice such as "cuda,hip" or ["NVIDIA"]. Intel is always among the result.
 
+    With no back end named, an architecture stands for its vendor too.
     "native" stands for the GPUs whose architectures `find_gpus` gives for a vendor's name.
     """
 
@@ -37,7 +38,8 @@ def select_targets(
         asked = _words(given[known.parameter] or ())
         wanted = {_architecture_named(known, word) for word in asked - {NATIVE}}
         found = known.suited_to(find_gpus(name)) if NATIVE in words | asked else []
-        if name not in chosen and not (NATIVE in words and found):
+        is_implied = (asked and words <= {NATIVE}) or (NATIVE in words and found)
+        if name not in chosen and not is_implied:
             continue
         if NATIVE in asked and not found:
             raise ValueError(
@@ -62,12 +64,12 @@ def split_targets(targets: Targets) -> list[Targets]:
 
 
 def _architecture_named(known: Architectures, word: str) -> str:
-    # The features after a colon are the driver's to report: a build would ignore them.
-    if ":" not in word and (name := known.normalise(word)) in known.choices:
+    if (name := known.normalise(word)) in known.choices:
         return name
+    hint = "".join(f". Code for {other} runs on that GPU" for other in known.suited_to([name]))
     raise ValueError(
         f"{known.option}={word!r} is not valid; choose from {', '.join(known.choices)}, "
-        f"a list of them, or {NATIVE}"
+        f"a list of them, or {NATIVE}{hint}"
     )
 
 
@@ -81,7 +83,9 @@ def _words(names: Names) -> set[str]:
 
 
 def _vendors_named(word: str) -> list[str]:
-    names = [v.name for v in VENDORS.values() if word in (v.name.lower(), v.target, "all")]
+    names = [
+        v.name for v in VENDORS.values() if word in (v.name.lower(), v.target, *v.nicknames, "all")
+    ]
     if not names:
         choices = ", ".join(f"{vendor.name} (or {vendor.target})" for vendor in VENDORS.values())
         raise ValueError(

@@ -65,8 +65,9 @@ def test_a_limit_gives_no_gpu_code_that_it_cannot_run(defaults):
 @pytest.mark.parametrize("limit", ["volta", "sm_90a", "gfx90a"])
 def test_a_wrong_limit_is_named(limit):
     host = simulated.host("cuda", architecture="9.0") | {"SYCL_KERNELS_MAX_ARCH": limit}
-    finding = findings(host)["device", "cuda:gpu:0"]
-    assert f"{limit!r} is not valid" in finding["detail"] and "sm_70, sm_75" in finding["fix"]
+    status, report = command_json("selftest", **host | {"ONEAPI_DEVICE_SELECTOR": None})
+    assert status == 1
+    assert f"{limit!r} is not valid" in report["error"] and "sm_70, sm_75" in report["error"]
 
 
 def test_native_includes_a_gpu_that_the_package_has_no_code_for(defaults):

@@ -9,6 +9,9 @@ import simulated
 
 import sycl_kernels as sk
 from sycl_kernels import toolchain
+from sycl_kernels._modules.building import Build
+from sycl_kernels.cli import main
+from sycl_kernels.kernels import Image
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "version1"
 
@@ -47,7 +50,7 @@ def code_loaded(statement, api, architectures, **options):
 
 
 def test_the_file_has_code_that_the_oldest_drivers_load(saved):
-    image = sk.kernels.Image.read(saved)
+    image = Image.read(saved)
     assert saved.read_bytes().startswith(b"sycl-kernels module 2\n")
     assert image.targets == {
         "INTEL": [],
@@ -76,7 +79,7 @@ def test_a_gpu_that_it_lacks_is_refused_while_others_run(defaults, saved):
     code = f"""
         import pytest, sycl_kernels as sk
         module = sk.load({str(saved)!r})
-        with pytest.raises(sk.DeviceError, match="--cuda-arch=sm_75,sm_90,sm_70"):
+        with pytest.raises(sk.DeviceError, match="hip --cuda-arch=sm_75,sm_90,sm_70 --hip"):
             module.fill(sk.empty(9, sk.int32, device="cuda:0"))
         module.fill(sk.empty(9, sk.int32, device="cuda:1"))
     """
@@ -110,5 +113,25 @@ def test_a_module_of_version_1_still_needs_its_newer_driver(defaults, api, archi
         f"sk.load({str(VERSION_1 / 'module.skmod')!r}).scale(2, *[x.view('f4').reshape(3, 3)] * 2)"
     )
     assert all(code_loaded(call, api, architecture, version=new))
-    with pytest.raises(AssertionError, match=f"The driver is {api.upper()} {old}"):
+    with pytest.raises(AssertionError, match=f"needs {new} or later where .* {old}; build it"):
         code_loaded(call, api, architecture, version=old)
+
+
+def test_version_1_runs_under_an_old_driver_where_it_has_machine_code(defaults):
+    call = f"sk.load({str(VERSION_1 / 'module.skmod')!r}).scale(2, *[x.view('f4')[None]] * 2)"
+    assert code_loaded(call, "cuda", "8.0,8.9", version="12.0") == [["sm_80"], ["sm_80"]]
+
+
+def test_version_1_is_saved_again_with_what_it_needs(tmp_path):
+    old = Image.read(VERSION_1 / "blend.skmod")
+    old.save(tmp_path / "again")
+    assert Image.read(tmp_path / "again") == old and old.has_old_code
+
+
+def test_the_command_takes_repeated_options(monkeypatch, tmp_path):
+    built = []
+    monkeypatch.setattr(Build, "image", lambda self: built.append(self.targets) or Image((), {}))
+    (source := tmp_path / "fill.cpp").write_text(SOURCE)
+    options = "--target=hip --target=cuda --cuda-arch=70 --cuda-arch=90 --hip-arch=gfx942"
+    assert main(["build", str(source), "-o", str(tmp_path / "out"), *options.split()]) == 0
+    assert built == [{"INTEL": [], "NVIDIA": ["sm_70", "sm_90"], "AMD": ["gfx942"]}]

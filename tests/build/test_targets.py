@@ -28,7 +28,9 @@ def test_every_spelling_of_the_back_ends(given, vendors):
     assert list(select_targets(given)) == vendors.split()
 
 
-@pytest.mark.parametrize("given", ["sm_90", "SM_90", "sm90", "90", " 9.0"])
+@pytest.mark.parametrize(
+    "given", ["sm_90", "SM_90", "sm90", "90", " 9.0", "90-real", "compute_90", "9.0+PTX"]
+)
 def test_every_spelling_of_an_architecture(given):
     assert select_targets("cuda", cuda_arch=given)["NVIDIA"] == ["sm_90"]
 
@@ -36,6 +38,12 @@ def test_every_spelling_of_an_architecture(given):
 @pytest.mark.parametrize("given", ["sm_75,sm_90", "90;75", " 9.0 SM_75, 90,", ["sm_90", 75]])
 def test_every_spelling_of_a_list(given):
     assert select_targets("cuda", cuda_arch=given)["NVIDIA"] == ["sm_75", "sm_90"]
+
+
+def test_an_architecture_stands_for_its_vendor_unless_back_ends_are_named():
+    assert select_targets("", None, "gfx942:sramecc+:xnack-") == {"INTEL": [], "AMD": ["gfx942"]}
+    assert select_targets("native", "80", find_gpus=lambda _: [])["NVIDIA"] == ["sm_80"]
+    assert list(select_targets("rocm", "80")) == ["INTEL", "AMD"]
 
 
 def test_the_defaults_reach_most_gpus():
@@ -66,7 +74,8 @@ def test_native_means_the_gpus_found():
         (("cuda,metal",), r"'metal'.*NVIDIA \(or cuda\)"),
         (("cuda", "sm_35"), "CUDA_ARCH='sm_35'.*sm_80, sm_86"),
         (("cuda", "80;35"), "CUDA_ARCH='35'"),
-        (("hip", None, "gfx90a:xnack+"), "HIP_ARCH='gfx90a:xnack"),
+        (("cuda", "sm_120"), "Code for sm_90 runs on that GPU"),
+        (("cuda", "hopper"), "CUDA_ARCH='hopper'"),
         (("hip", None, "mi250"), "HIP_ARCH='mi250'.*gfx90a"),
     ],
 )

@@ -111,4 +111,4 @@ def test_a_module_without_code_for_the_device_says_how_to_build_it(samples, tmp_
     """
     messages = simulated.run(code, "cuda", devices=1, architecture="8.6")
     option = "--cuda-arch=" + ",".join([*targets.get("NVIDIA", ()), "sm_86"])
-    assert messages.count(f"needs NVIDIA sm_86; build it with --target=cuda {option}") == 2
+    assert messages.count(f"needs NVIDIA sm_86; build it with --target=intel,cuda {option}") == 2
