@@ -1,6 +1,8 @@
 // The parts of SYCL that our kernels use. All of <sycl/sycl.hpp> takes twice as long to compile.
 #pragma once
 
+#include <sycl_kernels/detail/ballot.hpp>
+// SYCL's own headers must follow that one.
 #include <sycl/detail/core.hpp>
 // The headers below need the one above.
 #include <sycl/atomic_ref.hpp>
