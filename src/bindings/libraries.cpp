@@ -37,7 +37,7 @@ void bind_libraries(nb::module_& parent) {
     table.attach(device);
   });
   module.def("load", libraries::load, nb::rv_policy::reference);
-  module.def("load_generic", libraries::load_generic, nb::arg(), nb::arg(),
+  module.def("load_generic", libraries::load_generic, nb::arg("domain"), nb::arg("engine"),
              nb::arg("as_gpu") = false, nb::rv_policy::reference);
   module.def("open_in_memory", [](const nb::bytes& content, const char* what) {
     open_in_memory({content.c_str(), content.size()}, what);
