@@ -35,29 +35,29 @@ def findings(host):
 
 
 @pytest.mark.parametrize("version", ["12.0", "13.0"], ids=["driver-525", "driver-580"])
-def test_a_t4_beside_an_h100(defaults, version):
+def test_a_t4_beside_an_h100(version):
     loaded = code_loaded("cuda", ["7.5", "9.0"], version=version)
     assert loaded == [["sm_70"], ["sm_90", "sm_90a"]]
 
 
-def test_only_gpus_after_hopper_need_the_driver_to_compile(defaults):
+def test_only_gpus_after_hopper_need_the_driver_to_compile():
     loaded = code_loaded("cuda", ["12.0", "8.9", "8.0", "7.0"], version="12.8")
     assert loaded == [["compute_90"], ["sm_80"], ["sm_80"], ["sm_70"]]
 
 
 @pytest.mark.parametrize("version", ["6.0", "7.0"])
-def test_gfx942_beside_gfx1100(defaults, version):
+def test_gfx942_beside_gfx1100(version):
     architectures = ["gfx942:sramecc+:xnack-", "gfx1100", "gfx90a:xnack-"]
     loaded = code_loaded("hip", architectures, version=version)
     assert loaded == [["gfx942"], ["gfx1100"], ["gfx90a"]]
 
 
-def test_a_limit_holds_later_gpus_to_older_code(defaults):
+def test_a_limit_holds_later_gpus_to_older_code():
     loaded = code_loaded("cuda", ["9.0", "7.0"], version="12.0", limit=" SM_75")
     assert loaded == [["compute_70"], ["sm_70"]]
 
 
-def test_a_limit_gives_no_gpu_code_that_it_cannot_run(defaults):
+def test_a_limit_gives_no_gpu_code_that_it_cannot_run():
     loaded = code_loaded("cuda", ["12.0", "9.0"], limit="sm_90")
     assert loaded == [["compute_90"], ["sm_90", "sm_90a"]]
 
@@ -70,8 +70,11 @@ def test_a_wrong_limit_is_named(limit):
     assert f"{limit!r} is not valid" in report["error"] and "sm_70, sm_75" in report["error"]
 
 
-def test_native_includes_a_gpu_that_the_package_has_no_code_for(defaults):
-    code = "import sycl_kernels as sk; print(*map(sk.kernels.choose_targets, [None, 'native']))"
+def test_native_includes_a_gpu_that_the_package_has_no_code_for():
+    code = """
+        from sycl_kernels.kernels import choose_targets
+        print(choose_targets(), choose_targets("hip", hip_arch="native"))
+    """
     found = simulated.run(code, "hip", architecture="gfx1151")
     assert found == "{'INTEL': []} {'INTEL': [], 'AMD': ['gfx1151']}"
 
@@ -80,7 +83,7 @@ def test_the_versions_of_either_adapter_are_read():
     assert release_of("HIP 6.1") == release_of("HIP 60140.9") == (6, 1)
 
 
-def test_doctor_gives_each_devices_code(defaults):
+def test_doctor_gives_each_devices_code():
     found = findings(simulated.host("cuda", architecture="7.5,9.0", version="12.2"))
     assert [found["code", f"cuda:gpu:{number}"]["detail"] for number in range(2)] == [
         "sm_70 on a GPU of sm_75; the driver is CUDA 12.2",
@@ -99,7 +102,7 @@ def test_a_driver_that_is_too_old_is_told_which_is_needed(api, version, needed):
     assert finding["fix"].endswith(needed)
 
 
-def test_an_amd_gpu_with_no_code_is_told_how_to_add_it(defaults):
+def test_an_amd_gpu_with_no_code_is_told_how_to_add_it():
     _, (lacking, served) = command_json(
         "devices", **simulated.host("hip", architecture="gfx1151,gfx942")
     )

@@ -70,12 +70,12 @@ def test_the_file_has_code_that_the_oldest_drivers_load(saved):
         ("hip", "6.0", "gfx1100,gfx942", [["gfx1100"], ["gfx942"]]),
     ],
 )
-def test_different_gpus_in_one_process(defaults, saved, api, version, architectures, expected):
+def test_different_gpus_in_one_process(saved, api, version, architectures, expected):
     call = f"sk.load({str(saved)!r}).fill(x)"
     assert code_loaded(call, api, architectures, version=version) == expected
 
 
-def test_a_gpu_that_it_lacks_is_refused_while_others_run(defaults, saved):
+def test_a_gpu_that_it_lacks_is_refused_while_others_run(saved):
     code = f"""
         import pytest, sycl_kernels as sk
         module = sk.load({str(saved)!r})
@@ -86,13 +86,13 @@ def test_a_gpu_that_it_lacks_is_refused_while_others_run(defaults, saved):
     simulated.run(code, "cuda", architecture="7.0,9.0")
 
 
-def test_by_default_fuse_compiles_for_the_gpus_that_are_there(defaults):
+def test_by_default_fuse_compiles_for_the_gpus_that_are_there():
     require_compiler()
     call = "f = sk.fuse(lambda x: x * x + 1); assert f.is_fused(x); f(x)"
     assert code_loaded(call, "cuda", "7.5,8.6") == [["sm_75"], ["sm_86"]]
 
 
-def test_a_saved_fused_kernel_runs_by_itself_on_each(defaults, tmp_path):
+def test_a_saved_fused_kernel_runs_by_itself_on_each(tmp_path):
     require_compiler()
 
     @sk.fuse
@@ -108,7 +108,7 @@ def test_a_saved_fused_kernel_runs_by_itself_on_each(defaults, tmp_path):
     ("api", "architecture", "old", "new"),
     [("cuda", "9.0", "12.4", "12.8"), ("hip", "gfx90a", "6.2", "6.3")],
 )
-def test_a_module_of_version_1_still_needs_its_newer_driver(defaults, api, architecture, old, new):
+def test_a_module_of_version_1_still_needs_its_newer_driver(api, architecture, old, new):
     call = (
         f"sk.load({str(VERSION_1 / 'module.skmod')!r}).scale(2, *[x.view('f4').reshape(3, 3)] * 2)"
     )
@@ -117,7 +117,7 @@ def test_a_module_of_version_1_still_needs_its_newer_driver(defaults, api, archi
         code_loaded(call, api, architecture, version=old)
 
 
-def test_version_1_runs_under_an_old_driver_where_it_has_machine_code(defaults):
+def test_version_1_runs_under_an_old_driver_where_it_has_machine_code():
     call = f"sk.load({str(VERSION_1 / 'module.skmod')!r}).scale(2, *[x.view('f4')[None]] * 2)"
     assert code_loaded(call, "cuda", "8.0,8.9", version="12.0") == [["sm_80"], ["sm_80"]]
 

@@ -119,32 +119,28 @@ def test_the_rocblas_of_the_runtime_in_use(version, expected):
     assert found == [f"rocblas {expected}.1.2"] * 2
 
 
-@pytest.fixture
-def gfx942_and_gfx1100():
-    if not {"gfx942", "gfx1100"} <= set(sk.build_info()["architectures"].get("AMD", ())):
-        pytest.skip("needs code for gfx942 and gfx1100")
-    return {"architecture": "gfx942,gfx1100"}
+MIXED = {"architecture": "gfx942,gfx1100"}
 
 
-def test_a_gpu_that_rocblas_has_no_kernels_for_gets_ours(gfx942_and_gfx1100, tmp_path):
-    served, lacking = outcomes("hip", rocblas(4), **gfx942_and_gfx1100)
+def test_a_gpu_that_rocblas_has_no_kernels_for_gets_ours(tmp_path):
+    served, lacking = outcomes("hip", rocblas(4), **MIXED)
     assert served == "rocblas 4.1.2"
     assert lacking.startswith("generic") and "has no kernels for gfx1100" in lacking
 
     (tmp_path / "TensileLibrary_gfx1100.dat").touch()
-    found = outcomes("hip", rocblas(4), {"ROCBLAS_TENSILE_LIBPATH": tmp_path}, **gfx942_and_gfx1100)
+    found = outcomes("hip", rocblas(4), {"ROCBLAS_TENSILE_LIBPATH": tmp_path}, **MIXED)
     assert [line.split()[0] for line in found] == ["generic", "rocblas"]
 
 
-def test_rocblas_meets_one_architecture_in_a_process(gfx942_and_gfx1100, tmp_path):
+def test_rocblas_meets_one_architecture_in_a_process(tmp_path):
     shutil.copy(rocblas(4)[0] / "librocblas.so.4", tmp_path)
     (debians := tmp_path / "rocblas" / "4.1.2" / "library").mkdir(parents=True)
     for architecture in "gfx942", "gfx1100":
         (debians / f"TensileLibrary_lazy_{architecture}.dat").touch()
-    served, other = outcomes("hip", [tmp_path], **gfx942_and_gfx1100)
+    served, other = outcomes("hip", [tmp_path], **MIXED)
     assert served == "rocblas 4.1.2"
     assert other.startswith("generic") and "only one architecture in a process" in other
-    alone = outcomes("hip", [tmp_path], {"ONEAPI_DEVICE_SELECTOR": "hip:1"}, **gfx942_and_gfx1100)
+    alone = outcomes("hip", [tmp_path], {"ONEAPI_DEVICE_SELECTOR": "hip:1"}, **MIXED)
     assert alone == ["rocblas 4.1.2"]
 
 

@@ -59,9 +59,11 @@ def blas_folder(soname):
 
 def require_backend(api):
     from sycl_kernels import build_info
+    from sycl_kernels._vendors import ARCHITECTURES
 
-    if BACKENDS[api] not in build_info()["backends"]:
-        pytest.skip(f"needs a build with BACKEND={BACKENDS[api]}")
+    built = build_info()["architectures"].get(BACKENDS[api], [])
+    if tuple(built) != ARCHITECTURES[BACKENDS[api]].defaults:
+        pytest.skip(f"needs a build with BACKEND={BACKENDS[api]} and its default architectures")
 
 
 def host(
@@ -74,7 +76,7 @@ def host(
     folders=(),
     version=None,
 ):
-    """Environment variables for a host with these drivers. Skips if the build lacks a vendor.
+    """Environment variables for a host with these drivers. Skips if the build lacks their code.
 
     `architecture` is like "8.0" or "gfx90a", or a comma list with one for each device. `version` is
     the driver's, like "12.0". `folders` hold further simulated libraries. The selector shows only
