@@ -31,7 +31,7 @@ except ImportError as error:
 from sycl_kernels._array.array import Array
 from sycl_kernels._array.creation import asarray, asnumpy
 from sycl_kernels._array.indexing import take
-from sycl_kernels._devices import Device, DeviceLike, current_device, devices, set_device
+from sycl_kernels._devices import Device, DeviceLike, current_device, set_device
 from sycl_kernels._devices.device import distinct_devices
 from sycl_kernels._errors import DeviceError
 
@@ -168,7 +168,8 @@ def _fit_defaults(command: click.Context, device: Device) -> None:
     """Dask takes a worker with one thread for one core. This one stands for a whole device."""
     if command.params.get("nthreads") != 1 or command.params.get("n_workers") not in (None, "1"):
         return
-    units = sum(peer.sycl_device.max_compute_units for peer in devices(_family(device)))
+    peers = distinct_devices(_family(device), "dask worker")
+    units = sum(peer.sycl_device.max_compute_units for peer in peers)
     share = device.sycl_device.max_compute_units / units
     command.default_map = {"memory_limit": share, **(command.default_map or {})}
     os.environ.update(_thread_limits(device, os.environ))
