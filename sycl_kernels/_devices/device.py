@@ -113,8 +113,13 @@ class Device:
         return _native.device_version(dpctl_bridge.address_of(self.sycl_device))
 
     @property
-    def _architecture(self) -> str:
+    def _real_architecture(self) -> str:
         """Such as "sm_90". Empty where the vendor's code is portable."""
+        return self._vendor.architecture_of(self._version)
+
+    @property
+    def _architecture(self) -> str:
+        """The one that it gets code for, which SYCL_KERNELS_MAX_ARCH may lower."""
         return code.architecture_for(self._vendor, self._version)
 
     @cached_property

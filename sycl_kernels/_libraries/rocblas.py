@@ -41,7 +41,7 @@ def objection(library: ctypes.CDLL, gpu: Device) -> Problem | None:
             f"{path_of(library)} belongs to another HIP runtime than {runtime}, which is in use",
             "name that runtime's own rocBLAS in SYCL_KERNELS_ROCBLAS",
         )
-    own = _architecture(gpu)
+    own = gpu._real_architecture
     if not _has_kernels(library, own):
         return Problem(
             f"its version, {version(library)}, has no kernels for {own}",
@@ -49,18 +49,16 @@ def objection(library: ctypes.CDLL, gpu: Device) -> Problem | None:
         )
     # It picks kernels for every GPU from the list of the first architecture that it meets
     # (ROCm/rocm-libraries, issue 3413). So it meets only that of the fastest.
-    able = (d for d in devices(gpu.backend) if d.usable and _has_kernels(library, _architecture(d)))
-    served = _architecture(max(able, key=lambda d: d.lanes, default=gpu))
+    able = (
+        d for d in devices(gpu.backend) if d.usable and _has_kernels(library, d._real_architecture)
+    )
+    served = max(able, key=lambda d: d.lanes, default=gpu)._real_architecture
     if served == own:
         return None
     return Problem(
         f"it is right for only one architecture in a process, and serves {served}",
         "give each architecture its own process, with ONEAPI_DEVICE_SELECTOR",
     )
-
-
-def _architecture(gpu: Device) -> str:
-    return gpu._vendor.architecture_of(gpu._version)
 
 
 def _runtime_of(library: ctypes.CDLL) -> int | None:

@@ -51,7 +51,7 @@ def choose_targets(
     """The targets that `compile` builds for.
 
     Args:
-        backends: The vendors besides Intel. By default, those of the visible devices.
+        backends: The vendors besides Intel. By default, as in `compile`.
         cuda_arch: The NVIDIA architectures, as in `compile`.
         hip_arch: The AMD architectures, as in `compile`.
 
@@ -102,9 +102,10 @@ class Build:
         return self.cached() or self._compile()
 
     def _compile(self) -> Image:
+        libraries = split_targets(self.targets)
         try:
             compiler = toolchain.find_compiler()
-            target_flags = list(map(toolchain.target_flags, split_targets(self.targets)))
+            target_flags = list(map(toolchain.target_flags, libraries))
         except toolchain.ToolchainError as error:
             raise CompileError(f"cannot compile: {error}") from error
         with jobs.Job() as job:
@@ -115,7 +116,7 @@ class Build:
                 self._command(compiler, flags, source, output)
                 for flags, output in zip(target_flags, outputs, strict=True)
             ]
-            _report(split_targets(self.targets), job.run(commands))
+            _report(libraries, job.run(commands))
             image = Image(tuple(output.read_bytes() for output in outputs), self.targets)
             found = inputs.find(compiler, source, self._options, job.folder.glob("*.headers"))
             cache.store(self._key, image, found.paths, found.of_compiler, source.stat().st_ctime)

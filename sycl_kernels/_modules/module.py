@@ -106,7 +106,7 @@ def _needs_newer_driver(targets: Targets, device: Device) -> str | None:
         return None
     # Within one generation, such as sm_8x, the driver takes machine code and compiles nothing.
     (built,) = targets[vendor.name]
-    generation = vendor.architecture_of(device._version)[:-1]
+    generation = device._real_architecture[:-1]
     if vendor.is_compiled_by_driver and built.rstrip("a")[:-1] == generation:
         return None
     needed = "{}.{}".format(*vendor.driver.for_version_1)

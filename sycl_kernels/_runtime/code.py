@@ -15,16 +15,13 @@ _limit = os.environ.get(LIMIT, "").strip().lower()
 
 
 def limit_problem() -> Problem | None:
-    # Only code that runs on later GPUs can be a limit.
-    valid = [
-        (known, name)
-        for known in ARCHITECTURES.values()
-        for name in known.general
-        if known.runs_on(known.general[0], known.general[-1])
-    ]
-    if not _limit or any(known.normalise(_limit) == name for known, name in valid):
+    if not _limit:
         return None
-    names = ", ".join(name for _, name in valid)
+    # Only code that runs on later GPUs can be a limit.
+    able = [k for k in ARCHITECTURES.values() if k.runs_on(k.general[0], k.general[-1])]
+    if any(known.normalise(_limit) in known.general for known in able):
+        return None
+    names = ", ".join(name for known in able for name in known.general)
     return Problem(f"{LIMIT}={_limit!r} is not valid", f"unset it, or choose from {names}")
 
 
@@ -37,7 +34,7 @@ def architecture_for(vendor: Vendor, version: str) -> str:
 
 
 def best_first(vendor: Vendor, version: str, built: Collection[str]) -> list[str]:
-    """Those of the architectures `built` that a device may run. None, for portable code."""
+    """Those of the architectures `built` that a device may run. Empty for portable code."""
     if (known := vendor.architectures) is None:
         return []
     allowed = known.best_first(built, architecture_for(vendor, version))

@@ -1,5 +1,6 @@
 """Which tool installed this package, so that a fix names that tool."""
 
+import functools
 import os
 import sys
 from fnmatch import fnmatchcase
@@ -7,6 +8,7 @@ from fnmatch import fnmatchcase
 from sycl_kernels._runtime import files
 
 
+@functools.cache
 def is_conda() -> bool:
     """Whether this is the conda package. A wheel in a conda environment is not."""
     records = files.entries(os.path.join(sys.prefix, "conda-meta"))

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", type=Path)
     add("-o", "--output", type=Path, help="default: the source's name, with .skmod")
-    add("--target", action="append", help=f"{TARGET_CHOICES} (default: the visible devices)")
+    add("--target", action="append", help=f"{TARGET_CHOICES} (default: the usable devices)")
     for known in ARCHITECTURES.values():
         add(
             known.flag, action="append", help=f"{known.meaning}, such as {','.join(known.defaults)}"

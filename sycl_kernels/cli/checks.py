@@ -160,7 +160,7 @@ def _computes(device: "sk.Device") -> Finding:
 
 def _code(device: "sk.Device") -> Finding:
     detail = " and ".join(reversed(device.code))
-    if own := device._vendor.architecture_of(device._version):
+    if own := device._real_architecture:
         detail += f" on a GPU of {own}"
         if own != device._architecture:
             detail += f", held back by {code.LIMIT}"
