@@ -49,7 +49,8 @@ def ends_of(x):
 @pytest.mark.parametrize(
     ("count", "width", "dtype", "work"),
     [
-        (2**26 + 999, 32, "float32", lambda x: x.cumsum(1)),
+        # A scan launches 64 work-items a row, and with warps of 32 the later half are idle.
+        (2**27 + 999, 32, "float32", lambda x: x.cumsum(1)),
         (2**29 + 999, 17, "uint8", lambda x: x.max(1)),
         (2**32 + 999, 2, "uint8", lambda x: ~x[:, ::-1]),
         (2**25 + 999, 129, "uint8", lambda x: np.sort(x, 1)),
