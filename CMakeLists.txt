@@ -35,7 +35,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(SK_PACKAGE_DIR "${PROJECT_BINARY_DIR}/package")
 include(cmake/Library.cmake)
 
-foreach(folder adapter core libraries ops integer fhe bindings)
+foreach(folder adapter core libraries ops integer fhe linalg fft random bindings)
   add_subdirectory(src/${folder})
 endforeach()
 

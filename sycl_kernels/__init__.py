@@ -37,7 +37,7 @@ from sycl_kernels._runtime import build_info as build_info
 from sycl_kernels._runtime import loading as _loading
 
 # Imported on first use, so that a program pays only for what it calls.
-_LAZY_MODULES = ("dask", "fhe", "kernels")
+_LAZY_MODULES = ("dask", "fft", "fhe", "kernels", "linalg", "random")
 _LAZY_NAMES = {
     "DeviceGroup": "_parallel.group",
     "compile": "kernels",
@@ -45,7 +45,10 @@ _LAZY_NAMES = {
     "load": "kernels",
 }
 if TYPE_CHECKING:
+    from sycl_kernels import fft as fft
     from sycl_kernels import fhe as fhe
+    from sycl_kernels import linalg as linalg
+    from sycl_kernels import random as random
     from sycl_kernels._parallel.group import DeviceGroup as DeviceGroup
     from sycl_kernels.kernels import compile as compile
     from sycl_kernels.kernels import fuse as fuse
@@ -64,7 +67,7 @@ except (ImportError, OSError, DeviceError) as error:
 
 if not TYPE_CHECKING:  # which follow the imports above instead
     _loaded = {name for name in globals() if name[0] != "_"} - {"TYPE_CHECKING", "Any"}
-    __all__ = sorted({*_loaded, *_LAZY_NAMES, "fhe"})
+    __all__ = sorted({*_loaded, *_LAZY_NAMES, "fft", "fhe", "linalg", "random"})
 
 _pickling.publish(globals())
 _sys.meta_path.append(_old_pickles.MovedModules())

@@ -20,12 +20,13 @@ PYTHON_LAYERS = [
     "_modules",
     "_fusion",
     "_array",
-    "blas memory kernels fhe",
+    "blas memory kernels fhe linalg fft",
+    "random",
     "_parallel dask",
     "_api __init__",
     "cli __main__",
 ]
-CPP_LAYERS = ["include", "core", "libraries", "ops integer", "fhe", "bindings"]
+CPP_LAYERS = ["include", "core", "libraries", "ops integer", "fhe linalg fft random", "bindings"]
 
 # Only type checkers follow this import: the functions that make up `Array` also take one.
 TYPES_ONLY = ("_array.types", "_array.array")

@@ -50,6 +50,10 @@ NB_MODULE(_native, module) {
   bind_fusion(module);
   bind_libraries(module);
   bind_blas(module);
+  bind_lapack(module);
+  bind_linalg(module);
+  bind_fft(module);
+  bind_random(module);
   bind_fhe(module);
   bind_exchange(module);
   bind_modules(module);

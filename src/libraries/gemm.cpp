@@ -43,8 +43,7 @@ void gemm(Device& device, const Gemm& product, const Backend& backend) {
 }
 
 bool has_int8_library(Device& device) {
-  const Backend* const requested = libraries::requested<Backend>(device);
-  const Backend& backend = requested ? *requested : libraries::preferred<Backend>(device);
+  const Backend& backend = libraries::chosen<Backend>(device);
   return !backend.is_generic && backend.supports(device, DType::int8, DType::int32);
 }
 

@@ -34,6 +34,13 @@ const Backend& preferred(Device& device) {
   return static_cast<const Backend&>(policy().preferred(Backend::kDomain, device));
 }
 
+/// The one that the user asked for, or else the best.
+template <class Backend>
+const Backend& chosen(Device& device) {
+  const Backend* const asked = requested<Backend>(device);
+  return asked ? *asked : preferred<Backend>(device);
+}
+
 /// The same as `load_generic`, but quick.
 template <class Backend>
 const Backend& generic(const Device& device) {

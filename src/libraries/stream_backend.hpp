@@ -2,14 +2,9 @@
 #pragma once
 
 #include <cstring>
-#include <map>
-#include <mutex>
-#include <sycl/sycl.hpp>
 
-#include "core/blocking.hpp"
-#include "core/device.hpp"
-#include "core/errors.hpp"
 #include "libraries/column_major.hpp"
+#include "libraries/sessions.hpp"
 
 namespace sk::blas {
 
@@ -40,53 +35,12 @@ class StreamBackend {
  public:
   static const Backend* table() {
     static constexpr Backend kTable{
-        {.open = Library::open, .attach = attach}, /*is_generic=*/false, supports, gemm};
+        {.open = Library::open, .attach = Sessions::attach}, /*is_generic=*/false, supports, gemm};
     return &kTable;
   }
 
  private:
-  // A handle belongs to a device, not a thread, and is never destroyed: by the time destructors
-  // run, the driver may be gone.
-  struct Session {
-    std::mutex mutex;
-    typename Library::Handle handle = nullptr;
-    std::exception_ptr failure;
-  };
-
-  static Session& session_of(Device& device) {
-    static std::mutex mutex;
-    static auto& sessions = *new std::map<Device*, Session>;
-    const std::lock_guard lock(mutex);
-    return sessions[&device];
-  }
-
-  /// A native command runs on the host with the device current, and waits for nothing.
-  static void enqueue(Device& device, Uses uses, std::int64_t bytes, auto command) {
-    Session& session = session_of(device);
-    const auto native_command = [&](sycl::handler& group) {
-      group.ext_codeplay_enqueue_native_command([&session, command](sycl::interop_handle native) {
-        const std::lock_guard lock(session.mutex);
-        try {
-          if (!session.handle) {
-            session.handle = Library::create(native.get_native_queue<Library::kBackend>());
-          }
-          command(session.handle);
-        } catch (const DeviceError&) {
-          session.failure = std::current_exception();  // SYCL would drop its text
-        }
-      });
-    };
-    device.stream().submit(uses, bytes, [&](sycl::queue& queue) {
-      sycl::ext::oneapi::experimental::submit(queue, native_command);
-    });
-    // The command has run by now, unless it is behind a host task; then the next call raises.
-    const std::lock_guard lock(session.mutex);
-    if (session.failure) std::rethrow_exception(std::exchange(session.failure, nullptr));
-  }
-
-  static void attach(Device& device) {
-    blocking([&] { enqueue(device, {}, 0, [](typename Library::Handle) {}); });
-  }
+  using Sessions = libraries::Sessions<Library>;
 
   static bool supports(Device&, DType operand_type, DType result_type) {
     return operand_type == DType::int8 ? result_type == DType::int32
@@ -104,7 +58,7 @@ class StreamBackend {
     const std::optional<ColumnMajor> p = ColumnMajor::of(product);
     if (!p || !p->fits_int32()) return false;
     if (p->operand_type == DType::int8 && !suits_int8_kernels(*p)) return false;
-    enqueue(device, p->uses, p->cost(), [p = *p](typename Library::Handle handle) {
+    Sessions::enqueue(device, p->uses, p->cost(), [p = *p](typename Library::Handle handle) {
       const EncodedCoefficient alpha(p.alpha, compute_type(p)), beta(p.beta, compute_type(p));
       Library::gemm(handle, p, alpha.address(), beta.address());
     });

@@ -5,7 +5,7 @@
 
 #include "core/errors.hpp"
 
-namespace sk::blas {
+namespace sk {
 
 /// It stays loaded until the process ends.
 class VendorLibrary {
@@ -26,4 +26,4 @@ class VendorLibrary {
   void* handle_;
 };
 
-}  // namespace sk::blas
+}  // namespace sk

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from sycl_kernels import _native
 from sycl_kernels._array.creation.from_data import asnumpy, astype
-from sycl_kernels._array.registry import IMPLEMENTATIONS, Implementation
+from sycl_kernels._array.registry import IMPLEMENTATIONS, Implementation, from_lazy_module
 from sycl_kernels._array.types import Array, DType
 
 _OPERANDS = (Array, np.ndarray)
@@ -32,7 +32,7 @@ def array_function(
     for kind in types:
         if not issubclass(kind, _OPERANDS):
             return NotImplemented
-    known = IMPLEMENTATIONS.get(function)
+    known = IMPLEMENTATIONS.get(function) or from_lazy_module(function)
     call = known and known.arguments(args, kwargs)
     if not known or not call or (len(types) > 1 and _has_host_target(known, *call)):
         # The implementation does not dispatch again, which arrays in other containers would cause.

@@ -9,6 +9,7 @@ one of those is not ours.
 
 import contextlib
 import inspect
+import sys
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
@@ -90,6 +91,13 @@ def _is_default(value: object, default: object) -> bool:
 
 
 IMPLEMENTATIONS: dict[Callable[..., Any], Implementation] = {}
+
+
+def from_lazy_module(theirs: Callable[..., Any]) -> Implementation | None:
+    """Ours for a function of `numpy.linalg`, say. It enters itself once our `linalg` is in use."""
+    module = theirs.__module__.removeprefix("numpy.")
+    getattr(sys.modules["sycl_kernels"], module, None)
+    return IMPLEMENTATIONS.get(theirs)
 
 
 def implements(

@@ -8,9 +8,13 @@ from sycl_kernels._array.types import Array as _Result
 from sycl_kernels._array.types import Axes, DType, Operand, Shape, Usm
 from sycl_kernels._devices import Device
 from sycl_kernels._native import blas as blas
+from sycl_kernels._native import fft as fft
 from sycl_kernels._native import fusion as fusion
+from sycl_kernels._native import lapack as lapack
 from sycl_kernels._native import libraries as libraries
+from sycl_kernels._native import linalg as linalg
 from sycl_kernels._native import modules as modules
+from sycl_kernels._native import random as random
 
 class Event:
     """A point in a device's queue."""

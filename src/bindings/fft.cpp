@@ -1,0 +1,7 @@
+#include "bindings/bindings.hpp"
+
+namespace sk {
+
+void bind_fft(nb::module_& module) { module.def_submodule("fft"); }
+
+}  // namespace sk

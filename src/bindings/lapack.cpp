@@ -1,0 +1,7 @@
+#include "bindings/bindings.hpp"
+
+namespace sk {
+
+void bind_lapack(nb::module_& module) { module.def_submodule("lapack"); }
+
+}  // namespace sk
