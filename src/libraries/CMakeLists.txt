@@ -28,14 +28,14 @@ function(sk_link_to_mkl target)
   endforeach()
 endfunction()
 
-sk_add_backend(blas mkl SYCL)
-sk_link_to_mkl(sk_blas_mkl mkl_sycl_blas.so.5)
+sk_add_backend(blas mkl_sycl SYCL)
+sk_link_to_mkl(sk_blas_mkl_sycl mkl_sycl_blas.so.5)
 
-# Loads oneMKL's layers as one group. sycl_kernels/_libraries/mkl.py says why, and writes their
-# folder over this search path.
+# Loads one of oneMKL's interfaces with its layers, as one group. sycl_kernels/_libraries/mkl.py
+# says why, and writes over the first name and the search path.
 sk_add_library(mkl_layers SOURCES "${empty}")
-sk_link_to_mkl(sk_mkl_layers
-  mkl_sycl_blas.so.5 mkl_intel_ilp64.so.2 mkl_tbb_thread.so.2 mkl_core.so.2)
+sk_link_to_mkl(sk_mkl_layers mkl_room_for_the_name_of_the_interface.so
+  mkl_intel_ilp64.so.2 mkl_tbb_thread.so.2 mkl_core.so.2)
 string(REPEAT "@" 4096 room_for_folder)
 set_target_properties(sk_mkl_layers PROPERTIES INSTALL_RPATH "$ORIGIN/${room_for_folder}")
 # Unlike a RUNPATH, an RPATH also serves the layers' own search for oneTBB.

@@ -2,7 +2,7 @@
 
 import ctypes
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -11,13 +11,13 @@ from warnings import warn
 
 from sycl_kernels._devices import Device, devices, resolve
 from sycl_kernels._errors import DeviceError
-from sycl_kernels._libraries.catalogue import LIBRARIES
+from sycl_kernels._libraries.catalogue import DOMAINS, LIBRARIES
 from sycl_kernels._libraries.opened import path_of
 from sycl_kernels._native import libraries as native
 from sycl_kernels._pickling import record
 
 GENERIC = "generic"
-"""Our own kernels, which every device has."""
+"""Our own kernels, which run on every device."""
 NOT_INSTALLED = "its library is not installed"
 
 
@@ -60,7 +60,7 @@ class Domain(NamedTuple):
         libraries = LIBRARIES[self.name] if device.kind == "cpu" else {}
         others = [name for name, library in libraries.items() if library.on_any_cpu]
         # A maker's library keeps its fastest kernels for that maker's processors.
-        return *(own + others if vendor.made(device.name) else others + own), GENERIC
+        return *(own + others if vendor.made(device.name) else others + own), *self._generic
 
     def available(self, device: Device) -> Iterator[str]:
         """Those that load. Each is tried only when the iterator gets to it."""
@@ -70,11 +70,14 @@ class Domain(NamedTuple):
         found = (self._problem(name, device) for name in self.candidates(device))
         return tuple(filter(None, found))
 
+    def requested(self) -> str | None:
+        """What `use` has asked for in this thread or task."""
+        requests = _requests.get()
+        return requests.get(self.name) if requests else None
+
     def current(self, device: Device) -> str:
-        if name := (_requests.get() or {}).get(self.name):
-            self._require(name, device)
-            return name
-        return next(self.available(device))
+        """The one requested, or else the best. Raises DeviceError if the device has none."""
+        return self._chosen(device, self.requested())
 
     def describe(self, name: str) -> str:
         """A back end's name, with the version and the file of its library if that is loaded."""
@@ -89,12 +92,12 @@ class Domain(NamedTuple):
 
     @contextmanager
     def use(self, name: str) -> Iterator[None]:
+        names = [*LIBRARIES[self.name], *self._generic]
         if not isinstance(name, str):
-            raise TypeError(f'{self.name}.use: give a name such as "{GENERIC}", not {name!r}')
-        known, names = name.strip().lower(), [*LIBRARIES[self.name], GENERIC]
-        if known not in names:
+            raise TypeError(f'{self._use}: give a name such as "{names[-1]}", not {name!r}')
+        if (known := name.strip().lower()) not in names:
             raise ValueError(
-                f"{self.name}.use: unknown back end {name!r}; choose from {', '.join(names)}"
+                f"{self._use}: unknown back end {name!r}; choose from {', '.join(names)}"
             )
         suited = sorted(self.served(known), key=lambda d: bool(self._problem(known, d)))
         self._require(known, suited[0] if suited else resolve(None))
@@ -104,6 +107,33 @@ class Domain(NamedTuple):
         finally:
             _requests.reset(token)
 
+    @property
+    def _generic(self) -> list[str]:
+        return [GENERIC] if DOMAINS[self.name].has_generic else []
+
+    @property
+    def _use(self) -> str:
+        return f"{DOMAINS[self.name].module}.use"
+
+    def _chosen(self, device: Device, requested: str | None) -> str:
+        if requested:
+            self._require(requested, device)
+            return requested
+        if best := next(self.available(device), None):
+            return best
+        raise self._lack(device, self.problems(device))
+
+    def _lack(self, device: Device, problems: Iterable[Problem]) -> DeviceError:
+        """The error of work that needs a library."""
+        traits = DOMAINS[self.name]
+        reasons = ". Nor ".join(
+            f"{name}: {cause}. To fix it: {fix}" for name, cause, fix in problems
+        )
+        return DeviceError(
+            f"{traits.module}: {traits.beyond_generic} needs a library, "
+            f"and {device} cannot use {reasons}"
+        )
+
     def _problem(self, name: str, device: Device) -> Problem | None:
         if name == GENERIC:
             return None
@@ -111,11 +141,11 @@ class Domain(NamedTuple):
 
     def _require(self, name: str, device: Device) -> None:
         if name not in self.candidates(device):
-            has = ", ".join(self.available(device))
-            raise DeviceError(f"{self.name}.use: {name} does not run on {device}, which has {has}")
+            has = ", ".join(self.available(device)) or "none"
+            raise DeviceError(f"{self._use}: {name} does not run on {device}, which has {has}")
         if problem := self._problem(name, device):
             raise DeviceError(
-                f"{self.name}.use: {device} cannot use {name}: {problem.cause}. "
+                f"{self._use}: {device} cannot use {name}: {problem.cause}. "
                 f"To fix it: {problem.remedy}"
             )
 
@@ -124,9 +154,12 @@ class Domain(NamedTuple):
 def _load(domain: str, name: str) -> _Loaded | Problem:
     """Loads a vendor's library, once, without opening any device."""
     library = LIBRARIES[domain][name]
+    if library.blas:
+        _load("blas", library.blas)
     given = os.environ.get(library.variable)
+    places = [library.named_by(given)] if given else library.places(Domain(domain).served(name))
     failures = []
-    for place in [given] if given else filter(None, library.places(Domain(domain).served(name))):
+    for place in filter(None, places):
         try:
             return _Loaded(library.open(place), native.load(domain, library.folder, place))
         except (OSError, DeviceError) as error:
@@ -134,7 +167,7 @@ def _load(domain: str, name: str) -> _Loaded | Problem:
             if given or not str(error).startswith(f"{place}: cannot open shared object"):
                 failures.append(str(error))
     remedy = f"correct or unset {library.variable}" if given else library.remedy
-    return Problem(name, "; ".join(failures) or NOT_INSTALLED, remedy)
+    return Problem(name, "; ".join(dict.fromkeys(failures)) or NOT_INSTALLED, remedy)
 
 
 @cache
@@ -151,22 +184,36 @@ def _obstacle(domain: str, name: str, device: Device) -> Problem | None:
 @cache
 def _attached(domain: str, device: Device, requested: str | None) -> native.Table:
     """The table for a call, ready to run."""
-    name = requested or next(Domain(domain).available(device))
-    Domain(domain)._require(name, device)
+    name = Domain(domain)._chosen(device, requested)
     if name == GENERIC:
-        return native.load_generic(domain, device.engine)
+        return _generic_table(domain, device, is_requested=bool(requested))
     loaded = _load(domain, name)
     assert not isinstance(loaded, Problem)
     try:
         loaded.table.attach(device.engine)
     except DeviceError as error:
         remedy = "free some of the device's memory, or install the version made for its driver"
-        _refusals[domain, name, device] = Problem(name, str(error), remedy)
+        refusal = Problem(name, str(error), remedy)
+        others = (n for n in Domain(domain).available(device) if n not in (name, GENERIC))
+        if DOMAINS[domain].beyond_generic and (requested or not any(others)):
+            # Nothing can take its place, so the next call tries it again.
+            raise Domain(domain)._lack(device, [refusal]) from None
+        _refusals[domain, name, device] = refusal
         if not requested:
             message = f"{name} would not start on {device}, so slower kernels run instead: {error}"
             warn(message, RuntimeWarning, stacklevel=2)
         return _attached(domain, device, requested)
     return loaded.table
+
+
+def _generic_table(domain: str, device: Device, is_requested: bool) -> native.Table:
+    if not DOMAINS[domain].beyond_generic:
+        return native.load_generic(domain, device.engine)
+    problems = Domain(domain).problems(device)
+    if is_requested and (best := next(Domain(domain).available(device))) != GENERIC:
+        cause = f'{Domain(domain)._use}("{GENERIC}") rules it out'
+        problems = (Problem(best, cause, "make the call outside that block"),)
+    raise Domain(domain)._lack(device, problems)
 
 
 native.set_policy(_requests, _attached)

@@ -1,8 +1,8 @@
 """Opens oneMKL, whose layers need each other but do not name each other.
 
 Opened one by one they would have to be global, which puts their BLAS symbols before every other
-library's. So an empty library of ours names them all, and the loader opens them as a group. Only
-its search path can tell the loader where they are, so that is written into a copy in memory.
+library's. So an empty library of ours names the one that is wanted and the layers under it, and the
+loader opens them as a group. That name and their folder are written into a copy in memory.
 """
 
 import ctypes
@@ -12,22 +12,32 @@ import re
 from sycl_kernels._native.libraries import open_in_memory
 from sycl_kernels._runtime import library_folder
 
-SYCL_BLAS = "libmkl_sycl_blas.so.5"
+C_INTERFACE = "libmkl_intel_ilp64.so.2"
 
-_ROOM_FOR_FOLDER = re.compile(rb"\$ORIGIN/@{4096}")  # left by src/libraries/CMakeLists.txt
+# Both are left by src/libraries/CMakeLists.txt.
+_ROOM_FOR_FOLDER = rb"\$ORIGIN/@{4096}"
+_ROOM_FOR_NAME = rb"libmkl_room_for_the_name_of_the_interface\.so"
+
+
+def beside(soname: str, given: str) -> str:
+    """A process holds one oneMKL, so naming any of its files names all the others."""
+    folder, name = os.path.split(given)
+    return os.path.join(folder, soname) if _is_its_own(name) else given
 
 
 def open_with_layers(path: str) -> ctypes.CDLL:
     """`path` is one of oneMKL's own libraries, or any other that links to them all."""
     folder, name = os.path.split(path)
-    if name.startswith("libmkl_"):
-        _open_layers(os.fsencode(folder))
+    if _is_its_own(name):
+        with open(os.path.join(library_folder(), "libsk_mkl_layers.so"), "rb") as template:
+            group = _fill(_ROOM_FOR_FOLDER, folder, _fill(_ROOM_FOR_NAME, name, template.read()))
+        open_in_memory(group, path)
     return ctypes.CDLL(path)
 
 
-def _open_layers(folder: bytes) -> None:
-    with open(os.path.join(library_folder(), "libsk_mkl_layers.so"), "rb") as template:
-        group = _ROOM_FOR_FOLDER.sub(
-            lambda room: folder.ljust(len(room[0]), b"\0"), template.read()
-        )
-    open_in_memory(group, "the layers of oneMKL")
+def _is_its_own(name: str) -> bool:
+    return name.startswith("libmkl_")
+
+
+def _fill(room: bytes, text: str, library: bytes) -> bytes:
+    return re.sub(room, lambda found: os.fsencode(text).ljust(len(found[0]), b"\0"), library)

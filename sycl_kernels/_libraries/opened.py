@@ -12,6 +12,12 @@ class _LinkMap(ctypes.Structure):
     _fields_ = (("address", ctypes.c_void_p), ("name", ctypes.c_char_p))
 
 
+class _SymbolInfo(ctypes.Structure):
+    """`Dl_info`, in dlfcn.h."""
+
+    _fields_ = (("file", ctypes.c_char_p), ("rest", ctypes.c_void_p * 3))
+
+
 def is_loaded(soname: str) -> bool:
     try:
         ctypes.CDLL(soname, os.RTLD_NOLOAD)
@@ -26,3 +32,10 @@ def path_of(library: ctypes.CDLL) -> str:
     handle = ctypes.c_void_p(library._handle)
     ctypes.CDLL("libdl.so.2").dlinfo(handle, _RTLD_DI_LINKMAP, ctypes.byref(entry))
     return os.fsdecode(entry.contents.name)
+
+
+def provider_of(library: ctypes.CDLL, symbol: str) -> ctypes.CDLL:
+    """The one that defines `symbol`, among a library and those that it links to."""
+    info = _SymbolInfo()
+    ctypes.CDLL("libdl.so.2").dladdr(library[symbol], ctypes.byref(info))
+    return ctypes.CDLL(os.fsdecode(info.file))

@@ -11,8 +11,8 @@ import sycl_kernels as sk
 # A wheel or a toolkit on this machine would come before the simulated libraries.
 MULTIPLY = """
     import numpy as np, sycl_kernels as sk
-    from sycl_kernels._libraries import Domain, cublas
-    cublas.find_library = lambda *_: None
+    from sycl_kernels._libraries import Domain, cuda
+    cuda.find_library = lambda *_: None
     for gpu in sk.devices():
         x = sk.asarray(np.ones((200, 200), np.float32), device=gpu)
         name, product = sk.blas.backend(gpu), sk.asnumpy(x @ x)

@@ -15,7 +15,7 @@ LIBRARIES = Path(_runtime.library_folder())
 BINARIES = [*LIBRARIES.rglob("lib*"), *LIBRARIES.parent.glob("_native*.so")]
 
 OWN_FILES = {
-    "INTEL": ["libsk_blas_mkl.so"],
+    "INTEL": ["libsk_blas_mkl_sycl.so"],
     "NVIDIA": ["libur_adapter_cuda.so.0", "libsk_blas_cuda.so"],
     "AMD": ["libur_adapter_hip.so.0", "libsk_blas_rocm.so"],
 }

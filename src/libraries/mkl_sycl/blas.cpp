@@ -7,7 +7,7 @@
 #include "core/blocking.hpp"
 #include "core/transfer.hpp"
 #include "libraries/column_major.hpp"
-#include "libraries/mkl/declarations.hpp"
+#include "libraries/mkl_sycl/declarations.hpp"
 
 namespace sk::blas {
 namespace {
