@@ -9,6 +9,9 @@ sk_add_backend(blas openblas)
 sk_add_backend(blas cuda SYCL ONLY NVIDIA)
 sk_add_backend(blas rocm SYCL ONLY AMD)
 
+sk_add_backend(lapack openblas)
+sk_add_backend(lapack mkl)
+
 sk_add_kernels(blas_generic_gpu SOURCES generic/blas_gpu.cpp LINK sk_core)
 sk_add_kernels(blas_generic_cpu CODE spirv SOURCES generic/blas_cpu.cpp LINK sk_core)
 # Its wide vectors are only ever passed inside kernels.

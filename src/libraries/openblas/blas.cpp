@@ -1,11 +1,8 @@
 // OpenBLAS, on the CPU device's memory, which is the host's. The declarations follow cblas.h.
-// Its builds differ in their symbols' names and in the width of their integers.
-#include <cstring>
-
 #include "core/blocking.hpp"
 #include "core/device.hpp"
 #include "libraries/column_major.hpp"
-#include "libraries/vendor_library.hpp"
+#include "libraries/openblas/build.hpp"
 
 namespace sk::blas {
 namespace {
@@ -32,24 +29,14 @@ void mirror_upper_triangle(T* c, Int n, Int ldc) {
   }
 }
 
-/// What a build puts around the name of each symbol.
-struct Naming {
-  const char *prefix, *suffix;
-
-  std::string of(const auto&... name) const { return concat(prefix, name..., suffix); }
-};
-
-// NumPy's wheels and scipy-openblas64; conda-forge's libopenblas-ilp64; most others.
-constexpr Naming kNamings[] = {{"scipy_", "64_"}, {"", "64_"}, {"", ""}};
-
 /// `Size` is the library's integer.
 template <class T, class Size>
 class Routines {
  public:
-  void bind(const VendorLibrary& library, Naming naming, char type) {
-    library.bind(gemm_, naming.of("cblas_", type, "gemm").c_str());
-    library.bind(gemv_, naming.of("cblas_", type, "gemv").c_str());
-    library.bind(syrk_, naming.of("cblas_", type, "syrk").c_str());
+  void bind(const VendorLibrary& library, openblas::Build build, char type) {
+    library.bind(gemm_, build.symbol("cblas_", type, "gemm").c_str());
+    library.bind(gemv_, build.symbol("cblas_", type, "gemv").c_str());
+    library.bind(syrk_, build.symbol("cblas_", type, "syrk").c_str());
   }
 
   void multiply(const ColumnMajor& p) const {
@@ -113,11 +100,11 @@ template <class T, class Size>
 Routines<T, Size> routines;
 
 template <class Size>
-void bind(const VendorLibrary& library, Naming naming) {
-  routines<float, Size>.bind(library, naming, 's');
-  routines<double, Size>.bind(library, naming, 'd');
-  routines<std::complex<float>, Size>.bind(library, naming, 'c');
-  routines<std::complex<double>, Size>.bind(library, naming, 'z');
+void bind(const VendorLibrary& library, openblas::Build build) {
+  routines<float, Size>.bind(library, build, 's');
+  routines<double, Size>.bind(library, build, 'd');
+  routines<std::complex<float>, Size>.bind(library, build, 'c');
+  routines<std::complex<double>, Size>.bind(library, build, 'z');
 }
 
 template <class Size>
@@ -138,16 +125,9 @@ bool has_wide_sizes;
 
 void open(const char* path) {
   const VendorLibrary library(path);
-  for (const Naming naming : kNamings) {
-    const std::string symbol = naming.of("openblas_get_config");
-    if (!library.has(symbol.c_str())) continue;
-    // The names do not tell the width: Debian's 64-bit build has the plain ones.
-    const char* (*configuration)();
-    library.bind(configuration, symbol.c_str());
-    has_wide_sizes = std::strstr(configuration(), "USE64BITINT");
-    return has_wide_sizes ? bind<Int>(library, naming) : bind<int>(library, naming);
-  }
-  throw DeviceError(path, " is not OpenBLAS: it has no openblas_get_config");
+  const openblas::Build build = openblas::build_of(library, path);
+  has_wide_sizes = build.has_wide_integers;
+  has_wide_sizes ? bind<Int>(library, build) : bind<int>(library, build);
 }
 
 bool supports(Device&, DType operand_type, DType) {
