@@ -42,5 +42,6 @@ from sycl_kernels._devices import set_device as set_device
 from sycl_kernels._devices import synchronize as synchronize
 from sycl_kernels._devices import timer as timer
 from sycl_kernels._devices import use_device as use_device
+from sycl_kernels._libraries import libraries as libraries
 
 newaxis = None

@@ -52,6 +52,14 @@ def device(request):
 
 
 @pytest.fixture(scope="session")
+def cpu():
+    usable = [device for device in sk.devices("cpu") if device.usable]
+    if not usable:
+        pytest.skip("the selector hides the CPU device")
+    return usable[0]
+
+
+@pytest.fixture(scope="session")
 def prebuilt(tmp_path_factory):
     """`prebuilt(name, build)` loads the module that `build(backends)` makes for this package's
     vendors. With SYCL_KERNELS_TEST_MODULES naming a folder, the files are kept there, so that a

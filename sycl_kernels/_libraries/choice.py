@@ -79,6 +79,11 @@ class Domain(NamedTuple):
         """The one requested, or else the best. Raises DeviceError if the device has none."""
         return self._chosen(device, self.requested())
 
+    def shortfall(self, device: Device) -> str | None:
+        """Why the device has no library at all, and the fix. None if it has one."""
+        has_one = next(self.available(device), GENERIC) != GENERIC
+        return None if has_one else _cannot_use(device, self.problems(device))
+
     def describe(self, name: str) -> str:
         """A back end's name, with the version and the file of its library if that is loaded."""
         if name == GENERIC or isinstance(loaded := _load(self.name, name), Problem):
@@ -125,14 +130,8 @@ class Domain(NamedTuple):
 
     def _lack(self, device: Device, problems: Iterable[Problem]) -> DeviceError:
         """The error of work that needs a library."""
-        traits = DOMAINS[self.name]
-        reasons = ". Nor ".join(
-            f"{name}: {cause}. To fix it: {fix}" for name, cause, fix in problems
-        )
-        return DeviceError(
-            f"{traits.module}: {traits.beyond_generic} needs a library, "
-            f"and {device} cannot use {reasons}"
-        )
+        module, _, work = DOMAINS[self.name]
+        return DeviceError(f"{module}: {work} needs a library, and {_cannot_use(device, problems)}")
 
     def _problem(self, name: str, device: Device) -> Problem | None:
         if name == GENERIC:
@@ -144,10 +143,12 @@ class Domain(NamedTuple):
             has = ", ".join(self.available(device)) or "none"
             raise DeviceError(f"{self._use}: {name} does not run on {device}, which has {has}")
         if problem := self._problem(name, device):
-            raise DeviceError(
-                f"{self._use}: {device} cannot use {name}: {problem.cause}. "
-                f"To fix it: {problem.remedy}"
-            )
+            raise DeviceError(f"{self._use}: {_cannot_use(device, [problem])}")
+
+
+def _cannot_use(device: Device, problems: Iterable[Problem]) -> str:
+    reasons = (f"{name}: {cause}. To fix it: {remedy}" for name, cause, remedy in problems)
+    return f"{device} cannot use {'. Nor '.join(reasons)}"
 
 
 @cache

@@ -143,7 +143,8 @@ def _device(device: "sk.Device") -> Iterator[Finding]:
         return
     yield _computes(device)
     yield _code(device)
-    yield from _blas(device)
+    for domain, in_use in sk.libraries(device).items():
+        yield from _library(device, domain, in_use)
 
 
 def _computes(device: "sk.Device") -> Finding:
@@ -167,15 +168,23 @@ def _code(device: "sk.Device") -> Finding:
     return Finding("ok", "code", device.id, f"{detail}; the driver is {device.driver_version}")
 
 
-def _blas(device: "sk.Device") -> Iterator[Finding]:
+def _library(device: "sk.Device", name: str, in_use: str | None) -> Iterator[Finding]:
+    from sycl_kernels._libraries.catalogue import DOMAINS
     from sycl_kernels._libraries.choice import GENERIC, NOT_INSTALLED, Domain
 
-    in_use = sk.blas.backend(device)
-    yield Finding("ok", "blas", device.id, Domain("blas").describe(in_use))
-    for backend, cause, remedy in sk.blas.problems(device):
-        # A device needs only one library.
-        status: Status = "note" if cause == NOT_INSTALLED and in_use != GENERIC else "problem"
-        yield Finding(status, "blas", device.id, f"{backend}: {cause}", remedy)
+    domain, traits = Domain(name), DOMAINS[name]
+    if in_use:
+        yield Finding("ok", name, device.id, domain.describe(in_use))
+    # A device needs only one library, and none for a module that its programs never call.
+    has_none = in_use in (None, GENERIC)
+    slows_in_silence = has_none and not traits.beyond_generic
+    effect = ""
+    if has_none and traits.beyond_generic:
+        effect = f"; {'part of ' if in_use else ''}sk.{traits.module} needs it"
+    for backend, cause, remedy in domain.problems(device):
+        is_broken = cause != NOT_INSTALLED
+        status: Status = "problem" if is_broken or slows_in_silence else "note"
+        yield Finding(status, name, device.id, f"{backend}: {cause}{effect}", remedy)
 
 
 def _absent_devices(visible: "tuple[sk.Device, ...]") -> Iterator[Finding]:

@@ -15,12 +15,6 @@ from sycl_kernels._libraries import Domain
 from sycl_kernels._vendors import BACKENDS
 
 
-@pytest.fixture
-def cpu():
-    usable = [device for device in sk.devices("cpu") if device.usable]
-    return usable[0] if usable else pytest.skip("needs the CPU device")
-
-
 def test_the_default_is_the_first_back_end_and_generic_the_last(device):
     assert sk.blas.backends()[0] == sk.blas.backend() == sk.blas.backend(device)
     assert sk.blas.backends(device)[-1] == "generic"
