@@ -10,6 +10,8 @@ context:
   # driver, and otherwise the variant that has every back end.
   preference: ${{ 200 if backend == "cuda" else 100 if backend == "all" else 0 }}
   cublas: libcublas >=12.4,<14
+  cusolver: libcusolver >=11.6,<13
+  cufft: libcufft >=11.2,<13
 
 package:
   name: sycl-kernels
@@ -29,7 +31,7 @@ build:
       SYCL_KERNELS_CUDA_ARCH: ${{ env.get("SYCL_KERNELS_CUDA_ARCH", default="") }}
       SYCL_KERNELS_HIP_ARCH: ${{ env.get("SYCL_KERNELS_HIP_ARCH", default="") }}
   dynamic_linking:
-    missing_dso_allowlist: ["libmkl_*"]  # oneMKL is optional.
+    missing_dso_allowlist: ["libmkl_*"]  # oneMKL's SYCL parts are optional.
   python:
     entry_points:
       - sycl-kernels = sycl_kernels.cli:main
@@ -65,6 +67,7 @@ requirements:
     - intel-sycl-rt ${{ oneapi }}.*
     - intel-opencl-rt ${{ oneapi }}.*
     - libopenblas >=0.3.30
+    - mkl ${{ oneapi }}.*
     - packaging >=23
     - filelock >=3.12
     - platformdirs >=4
@@ -74,11 +77,18 @@ requirements:
       then:
         - __cuda >=12
         - ${{ cublas }}
+        - ${{ cusolver }}
+        - ${{ cufft }}
   run_constraints:
     - dpnp >=0.19.1,<0.20
     - onemkl-sycl-blas ${{ oneapi }}.*
+    - onemkl-sycl-dft ${{ oneapi }}.*
+    - onemkl-sycl-lapack ${{ oneapi }}.*
     - if: backend == "all"
-      then: ${{ cublas }}
+      then:
+        - ${{ cublas }}
+        - ${{ cusolver }}
+        - ${{ cufft }}
 
 tests:
   # The cuda variant installs only where there is a driver, or one is feigned.

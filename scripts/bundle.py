@@ -9,6 +9,7 @@ same minor version of Python:
 """
 
 import argparse
+import re
 import sys
 import tarfile
 from collections.abc import Iterable, Iterator
@@ -39,6 +40,14 @@ LIBRARIES = {
     **{backend: [] for backend in DRIVERS},  # Their adapters are among our own files.
     "cpu": [*INTEL, *CPU],
     SPIRV.gpu_backend: [*INTEL, "libur_adapter_level_zero*.so.0"],
+}
+MKL_LAYERS = ["libmkl_intel_ilp64.so.2", "libmkl_tbb_thread.so.2", "libmkl_core.so.2"]
+# The core opens those that suit the processor.
+MKL_LAYERS += ["libmkl_def.so.2", "libmkl_mc3.so.2", "libmkl_avx*.so.2", "libmkl_vml_*.so.2"]
+MKL_SYCL = [f"libmkl_sycl_{part}.so.5" for part in ("blas", "lapack", "dft")]
+MKL = {
+    "cpu": MKL_LAYERS,
+    SPIRV.gpu_backend: [*MKL_LAYERS, *MKL_SYCL, "libtbb.so.12", "libOpenCL.so.1"],
 }
 PACKAGES = ["dpctl", "numpy", "filelock", "packaging", "platformdirs"]
 CPU_PACKAGES = ["scipy-openblas64"]
@@ -89,10 +98,11 @@ def with_dependencies(name: str) -> Iterator[str]:
             yield from with_dependencies(requirement.name)
 
 
-def licence_files() -> Files:
+def licence_files(name: str) -> Files:
     """Intel's terms, which go wherever its libraries go."""
-    files = metadata.files("intel-sycl-rt") or ()
-    return {f"licenses/{f.name}": Path(f.locate()) for f in files if "LICENSE" in f.name.upper()}
+    files = metadata.files(name) or ()
+    terms = (f for f in files if re.match("LICENSE|THIRD-PARTY-PROGRAMS", f.name.upper()))
+    return {f"licenses/{name}/{f.name}": Path(f.locate()) for f in terms}
 
 
 def choose_files(devices: list[str], added: list[str], left_out: list[str]) -> Files:
@@ -105,8 +115,10 @@ def choose_files(devices: list[str], added: list[str], left_out: list[str]) -> F
     packages = {*PACKAGES, *(CPU_PACKAGES if "cpu" in devices else ())}
     packages.update(*map(with_dependencies, added))
     patterns = [*RUNTIME, *(pattern for device in devices for pattern in LIBRARIES[device])]
-    others = package_files(packages - set(left_out)) | library_files(patterns) | licence_files()
-    return own_files() | others
+    files = package_files(packages - set(left_out)) | licence_files("intel-sycl-rt")
+    if "mkl" not in left_out and (of_mkl := [p for d in devices for p in MKL.get(d, ())]):
+        files |= library_files(of_mkl) | licence_files("onemkl-license")
+    return own_files() | files | library_files(patterns)
 
 
 def write(files: Files, output: Path) -> None:
@@ -128,7 +140,7 @@ def main() -> None:
     add("devices", help=f"a comma list of {', '.join(LIBRARIES)}")
     add("-o", "--output", type=Path, default=Path(f"{NAME}.tar.xz"))
     add("--add", action="append", default=[], help="another installed distribution to take along")
-    add("--without", action="append", default=[], help="one that is there already, such as numpy")
+    add("--without", action="append", default=[], help="one to leave out, such as numpy or mkl")
     options = parser.parse_args()
     try:
         devices = options.devices.lower().replace(",", " ").split()

@@ -221,7 +221,7 @@ _TABLE = (
         triple="nvidia_gpu_",
         gpu_libraries={"blas": "cublas", "lapack": "cusolver", "fft": "cufft"},
         peers=("cupy", "torch"),
-        extras=("cublas",),
+        extras=("cuda12",),
         flags=("--cuda-feature=+ptx80",),
         architectures=Architectures(
             option="CUDA_ARCH",

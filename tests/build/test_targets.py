@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from sycl_kernels._libraries import cuda
 from sycl_kernels._vendors import VENDORS
 from sycl_kernels.toolchain import pins, select_targets
 
@@ -94,11 +95,27 @@ def test_which_code_runs_where():
 
 def test_the_dependencies_admit_only_the_compilers_runtime():
     ranges = {r.name: r.specifier for r in map(Requirement, PROJECT["dependencies"])}
-    for name in ("intel-sycl-rt", "intel-opencl-rt", "onemkl-sycl-blas"):
+    of_onemkl = "mkl", "onemkl-sycl-blas", "onemkl-sycl-dft", "onemkl-sycl-lapack"
+    for name in ("intel-sycl-rt", "intel-opencl-rt", *of_onemkl):
         assert ranges[name] == f"=={pins.RELEASE}.*"
     # These releases moved to the next runtime.
     assert "0.22.0" not in ranges["dpctl"]
     assert "0.20.0" not in ranges["dpnp"]
+
+
+def brought_by(extra):
+    for requirement in map(Requirement, PROJECT["optional-dependencies"][extra]):
+        if requirement.name == PROJECT["name"]:
+            yield from (name for other in requirement.extras for name in brought_by(other))
+        else:
+            yield requirement.name
+
+
+@pytest.mark.parametrize(("release", "blas_alone"), [(12, "cublas"), (13, "cublas13")])
+def test_the_extras_bring_the_wheels_that_we_look_for(release, blas_alone):
+    wheels = [each._wheel(release) for each in (cuda.CUBLAS, cuda.CUSOLVER, cuda.CUFFT)]
+    assert list(brought_by(f"cuda{release}")) == wheels
+    assert list(brought_by(blas_alone)) == wheels[:1]
 
 
 def test_the_conda_recipe_follows_the_pins():
