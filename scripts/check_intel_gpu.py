@@ -17,7 +17,7 @@ from pathlib import Path
 from sycl_kernels import _runtime, toolchain
 from sycl_kernels._vendors import SPIRV_CODE
 
-FOR_CPUS = ("libsk_blas_generic_cpu.so", "libsk_exact_*.so")
+FOR_CPUS = ("libsk_*_cpu.so", "libsk_exact_*.so")
 SPIRV_MAGIC = b"\x03\x02\x23\x07"
 
 
