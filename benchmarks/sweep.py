@@ -146,6 +146,7 @@ NOT_ON_ARRAYS = {
         "build_info",
         "current_device",
         "devices",
+        "libraries",
         "set_device",
         "synchronize",
         "compile",

@@ -23,6 +23,10 @@ BARE = {"PATH": "/usr/bin:/bin", "SYCL_KERNELS_OFFLINE": "1"}
 SELF_CONTAINED = """
 import sys, sycl_kernels as sk
 assert float(sk.sum(sk.arange(5.0) @ sk.ones((5, 2)))) == 20
+# The self-test would skip these two without their libraries.
+sk.set_device("cpu")
+assert float(sk.linalg.solve(2 * sk.eye(300), sk.ones(300))[0]) == 0.5
+assert complex(sk.fft.fft(sk.ones(8))[0]) == 8
 strays = [path for path in sk._runtime.loaded_libraries("") if path.startswith(tuple(sys.argv[1:]))]
 assert not strays, strays
 """
@@ -31,7 +35,8 @@ CONDA_PACKAGE = """
 import json, sys, sycl_kernels as sk
 info, wanted = sk.build_info(), json.loads(sys.argv[1])
 assert {name: info["architectures"].get(name, []) for name in info["backends"]} == wanted, info
-assert all("openblas" in sk.blas.backends(cpu) for cpu in sk.devices("cpu") if cpu.usable)
+assert "openblas" in sk.blas.backends("cpu")
+assert sk._libraries.Domain("lapack").problems(sk.Device("cpu")) == ()
 """
 
 

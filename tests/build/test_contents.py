@@ -14,10 +14,11 @@ BUILD = sk.build_info()
 LIBRARIES = Path(_runtime.library_folder())
 BINARIES = [*LIBRARIES.rglob("lib*"), *LIBRARIES.parent.glob("_native*.so")]
 
+DOMAINS = "blas", "lapack", "fft"
 OWN_FILES = {
-    "INTEL": ["libsk_blas_mkl_sycl.so"],
-    "NVIDIA": ["libur_adapter_cuda.so.0", "libsk_blas_cuda.so"],
-    "AMD": ["libur_adapter_hip.so.0", "libsk_blas_rocm.so"],
+    "INTEL": [f"libsk_{domain}_mkl_sycl.so" for domain in DOMAINS],
+    "NVIDIA": ["libur_adapter_cuda.so.0", *(f"libsk_{domain}_cuda.so" for domain in DOMAINS)],
+    "AMD": ["libur_adapter_hip.so.0", *(f"libsk_{domain}_rocm.so" for domain in DOMAINS)],
 }
 MANYLINUX_2_28 = {"GLIBC": (2, 28), "GLIBCXX": (3, 4, 24), "CXXABI": (1, 3, 11), "GCC": (7, 0, 0)}
 

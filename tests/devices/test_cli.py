@@ -4,6 +4,7 @@ import pytest
 from processes import command_json, output_of, python, require_standalone_dpctl
 
 import sycl_kernels as sk
+from sycl_kernels._libraries import Domain
 from sycl_kernels.cli import main
 
 
@@ -24,6 +25,7 @@ def test_devices(capsys):
     ]
     (default,) = (d for d in listed if d["default"])
     assert (default["id"], default["blas"]) == (sk.current_device().id, sk.blas.backend(None))
+    assert sk.libraries().items() <= default.items()
     assert main(["devices"]) == 0
     assert default["id"] in capsys.readouterr().out
 
@@ -31,14 +33,22 @@ def test_devices(capsys):
 def test_selftest(device, capsys):
     status, report = run_json(capsys, "selftest", device.id)
     assert (status, report["ok"]) == (0, True)
+    lacking = [name for name in ("lapack", "fft") if sk.libraries()[name] in (None, "generic")]
+    names = "allocation", "elementwise", "reduction", "gemm", "linalg", "lapack", "fft", "random"
     checks = [(result["device"], result["check"]) for result in report["results"]]
-    assert checks == [(device.id, c) for c in ("allocation", "elementwise", "reduction", "gemm")]
+    assert checks == [(device.id, name) for name in names if name not in lacking]
+    assert [each["check"] for each in report["skipped"]] == lacking
 
 
 def test_selftest_fails_on_a_wrong_result(capsys, monkeypatch):
     monkeypatch.setattr(sk, "sum", sk.max)
+    monkeypatch.setattr(sk.linalg, "solve", lambda a, b: b)
+    draw = sk.random.Generator.random
+    monkeypatch.setattr(sk.random.Generator, "random", lambda *a, **k: draw(*a, **k) * 0.99)
     assert main(["selftest", sk.current_device().id]) == 1
-    assert "reduction: the result differs from NumPy's" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    for name in "reduction", "linalg", "random":
+        assert f"{name}: the result differs from NumPy's" in printed
 
 
 def test_an_error_is_a_message_and_an_exit_status(capsys):
@@ -60,7 +70,7 @@ def test_doctor_runs_a_kernel_on_every_usable_device(capsys):
 
 def test_doctor_says_what_to_install_for_a_missing_blas_library(capsys, monkeypatch):
     missing = sk.blas.Problem("cublas", "libcublas.so.12 was not found", "pip install it")
-    monkeypatch.setattr(sk.blas, "problems", lambda device: (missing,))
+    monkeypatch.setattr(Domain, "problems", lambda domain, device: (missing,))
     assert main(["doctor"]) == 0
     printed = capsys.readouterr().out
     assert "libcublas.so.12 was not found" in printed

@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Report:
     from tqdm import tqdm
 
+    from sycl_kernels._libraries import Domain
     from sycl_kernels.cli.bench.cases import headline_cases
     from sycl_kernels.cli.bench.libraries import libraries_for
     from sycl_kernels.cli.bench.measure import measure
@@ -39,22 +40,33 @@ def run(args: argparse.Namespace) -> Report:
             f"--chart takes a .png or .svg file in an existing folder, not {args.chart}"
         )
 
-    results = {}
+    results, advice = {}, []
     for device in chosen_devices(args):
-        cases = [
-            c for c in headline_cases(device, args.scale) if args.only.lower() in c.name.lower()
-        ]
-        if not cases:
+        cases, skipped = [], []
+        for case in headline_cases(device, args.scale):
+            if args.only.lower() not in case.name.lower():
+                continue
+            if case.domain and (reason := Domain(case.domain).shortfall(device)):
+                skipped.append(f"Skipped {case.name}: {reason}")
+            else:
+                cases.append(case)
+        if not cases and not skipped:
             raise ValueError(f"no case has {args.only!r} in its name")
+        advice += skipped
+        if not cases:
+            continue
         with sk.use_device(device):
             libraries = libraries_for(device)
             progress = tqdm(cases, device.id, unit="case", leave=False, disable=None)
             results[f"{device.id} ({device.name})"] = [
                 measure(case, libraries) for case in progress
             ]
+    if not results:
+        raise sk.DeviceError("\n".join(advice))
     if args.chart:
         save_chart(results, args.chart)
+    tables = [f"{device}\n{as_table(rows)}" for device, rows in results.items()]
     return Report(
         {device: [result._asdict() for result in rows] for device, rows in results.items()},
-        "\n\n".join(f"{device}\n{as_table(rows)}" for device, rows in results.items()),
+        "\n\n".join(tables + advice),
     )

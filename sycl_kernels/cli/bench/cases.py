@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 import sycl_kernels as sk
@@ -16,6 +17,39 @@ def bump(x: Any, y: Any) -> Any:
 
 def _square(side: int, dtype: str) -> dict[str, NDArray[Any]]:
     return {"x": random(side, side, dtype=dtype), "y": random(side, side, dtype=dtype, seed=1)}
+
+
+def _systems(count: int, side: int) -> dict[str, NDArray[Any]]:
+    well_conditioned = random(count, side, side) / side + np.eye(side, dtype=np.float32)
+    return {"a": well_conditioned, "b": random(count, side, 1)}
+
+
+def _signals(count: int) -> dict[str, NDArray[Any]]:
+    return {"x": (random(count, 2048) - 0.5).view(np.complex64)}
+
+
+def _draws(count: int) -> Iterator[Case]:
+    # Making a generator takes some libraries far longer than a draw.
+    constants = {
+        "n": count,
+        "generator": cache(lambda xp: xp.random.default_rng(0)),
+        "state": cache(lambda xp, queue: xp.random.RandomState(0, sycl_queue=queue)),
+    }
+    for name, of_torch, of_dpnp in (
+        ("random", "rand", "uniform"),
+        ("standard_normal", "randn", "normal"),
+    ):
+        yield Case(
+            f"Generator.{name}, float32, {count}",
+            f"generator(xp).{name}(n, dtype=xp.float32)",
+            lambda: {"here": random(1)},
+            {
+                "torch": f"xp.{of_torch}(n, device=device)",
+                "dpnp": f"state(xp, here.sycl_queue).{of_dpnp}(size=n, dtype=xp.float32)",
+            },
+            checked=False,
+            constants=constants,
+        )
 
 
 def headline_cases(device: "sk.Device", scale: float = 1.0) -> Iterator[Case]:
@@ -63,3 +97,8 @@ def headline_cases(device: "sk.Device", scale: float = 1.0) -> Iterator[Case]:
     n = side if on_gpu else side // 4
     for dtype in ("int32", "int64"):
         yield Case(f"x @ y, {dtype}, {n}^3", "x @ y", partial(_square, n, dtype))
+    solve, n, count = "xp.linalg.solve(a, b)", side // 2, rows * columns // 256
+    yield Case(f"solve, {n} x {n}", solve, partial(_systems, 1, n), domain="lapack")
+    yield Case(f"solve, {count} of 3 x 3", solve, partial(_systems, count, 3))
+    yield Case(f"fft, {rows} x 1024", "xp.fft.fft(x)", partial(_signals, rows), domain="fft")
+    yield from _draws(rows * columns)

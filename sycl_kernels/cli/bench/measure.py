@@ -22,6 +22,8 @@ class Case(NamedTuple):
     """The expression of each library that needs its own."""
     checked: bool = True
     constants: Mapping[str, Any] = {}
+    domain: str | None = None
+    """The one whose library it cannot run without, such as "fft"."""
 
 
 class Result(NamedTuple):
