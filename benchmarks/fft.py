@@ -23,6 +23,9 @@ from sycl_kernels.cli.bench.output import as_table
 def transform(name, shape, dtype="complex64", axis=None):
     def inputs():
         real = np.finfo(dtype).dtype.name
+        if name.startswith("irfft"):  # The peers need a spectrum that real data can have.
+            signal = random(*shape[:-1], 2 * shape[-1] - 2, dtype=real) - 0.5
+            return {"x": getattr(np.fft, name[1:])(signal)}
         if dtype == real:
             return {"x": random(*shape, dtype=real) - 0.5}
         return {"x": (random(*shape[:-1], 2 * shape[-1], dtype=real) - 0.5).view(dtype)}
@@ -50,6 +53,8 @@ def cases(side):
     yield transform("fft", (side, side), axis=0)
     yield transform("fft", (points // 2**16, 256, 256), axis=1)
     yield transform("fftn", (side // 20, 180, 250))
+    yield transform("rfft2", (side * 3 // 4, side // 2), "float32")
+    yield transform("rfft2", (side * 3 // 4, side - 96), "float32")
     yield transform("rfft", (points // 48_000, 48_000), "float32")
     yield transform("irfft", (points // 2048, 1025))
     yield transform("irfft2", (points // 2**18, 512, 257))

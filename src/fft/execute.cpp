@@ -11,21 +11,50 @@
 namespace sk::fft {
 namespace {
 
+/// In complex numbers.
+std::uint64_t row_length(const Problem& p) { return p.lengths[p.rank - 1] / (p.is_real() ? 2 : 1); }
+
 /// One launch that scales as well, where a library takes a dearer call and perhaps a second pass.
+/// A matrix costs a call for its columns too, which only a large one repays.
 bool suits_own_kernel(Device& device, const Problem& p) {
-  const std::uint64_t length = p.lengths[0];
-  return works_in_groups(device) && !p.is_real() && !p.is_double && p.rank == 1 &&
-         !p.is_interleaved && std::has_single_bit(length) && length >= 1 << kFewestRowBits &&
-         length <= 1 << kMostRowBits;
+  constexpr std::int64_t kLargeMatrix = 1 << 20;
+  if (!works_in_groups(device) || p.is_double || p.is_interleaved) return false;
+  if (p.operation == Operation::to_real) return false;
+  const bool is_large_matrix =
+      p.rank == 2 && p.batch == 1 && p.lengths[0] * p.lengths[1] >= kLargeMatrix;
+  const int most_bits = kMostRowBits - (is_large_matrix && p.is_real());
+  return (p.rank == 1 || is_large_matrix) &&
+         std::has_single_bit<std::uint64_t>(p.lengths[p.rank - 1]) &&
+         row_length(p) >= 1u << kFewestRowBits && row_length(p) <= 1u << most_bits;
 }
 
-void run_own_kernel(const Problem& p, const Array& input, const Array& output) {
+void transform_rows(const Problem& p, const Array& input, const Array& output) {
+  const Rows::Data real = p.rank == 1 ? Rows::real : Rows::real_matrix;
+  const Rows rows{.input = input.data,
+                  .output = output.data,
+                  .count = p.rank == 1 ? p.batch : p.lengths[0],
+                  .data = p.is_real() ? real : Rows::complex,
+                  .is_inverse = !p.is_forward(),
+                  .scale = static_cast<float>(p.scale)};
   Device& device = input.device();
-  const Rows rows{input.data, output.data, p.batch, !p.is_forward(), float(p.scale)};
-  const int length_bits = std::countr_zero<std::uint64_t>(p.lengths[0]);
   device.stream().submit(uses(input, output), 2 * output.nbytes(), [&](sycl::queue& queue) {
-    SK_ENTRY(device, "fft", sk_transform_rows)(queue, rows, length_bits);
+    SK_ENTRY(device, "fft", sk_transform_rows)(queue, rows, std::countr_zero(row_length(p)));
   });
+}
+
+/// The library takes the columns of a matrix. Those of real data go in pairs, as complex numbers.
+void run_own_kernel(const Problem& p, const Array& input, const Array& output) {
+  if (p.rank == 1) return transform_rows(p, input, output);
+  const Problem columns{.operation = p.is_real() ? Operation::forward : p.operation,
+                        .is_double = false,
+                        .rank = 1,
+                        .lengths = {p.lengths[0]},
+                        .batch = static_cast<std::int64_t>(row_length(p)),
+                        .is_interleaved = true};
+  const Array halfway =
+      p.is_real() ? empty(input.device(), {input.size() / 2}, output.dtype) : output;
+  execute(columns, input, /*is_scratch=*/false, halfway);
+  transform_rows(p, halfway, output);
 }
 
 void make_hermitian(const Problem& p, const Array& spectra) {

@@ -11,6 +11,7 @@ struct alignas(8) Point {
 
   SK_INLINE Point operator+(Point z) const { return {re + z.re, im + z.im}; }
   SK_INLINE Point operator-(Point z) const { return {re - z.re, im - z.im}; }
+  SK_INLINE Point operator*(float x) const { return {re * x, im * x}; }
   SK_INLINE Point operator*(Point z) const {
     return {sycl::fma(re, z.re, -im * z.im), sycl::fma(re, z.im, im * z.re)};
   }
@@ -19,6 +20,9 @@ struct alignas(8) Point {
 /// The points that a work-item holds, which is also the largest radix.
 constexpr int kRadixBits = 4, kRadix = 1 << kRadixBits;
 using Points = Point[kRadix];
+
+/// exp(-2 pi i turns)
+SK_INLINE Point unit(float turns) { return {sycl::cospi(2 * turns), -sycl::sinpi(2 * turns)}; }
 
 /// z * exp(-2 pi i sixteenths / 16), for a constant from 0 to 7.
 SK_INLINE Point turned(Point z, int sixteenths) {
@@ -55,8 +59,7 @@ SK_INLINE void twiddle(Points& points, float turns) {
 #pragma unroll
   for (int r = 1; r < kRadix; ++r) {
     const int lowest = r & -r;
-    factors[r] = r == lowest ? Point{sycl::cospi(2 * r * turns), -sycl::sinpi(2 * r * turns)}
-                             : factors[r - lowest] * factors[lowest];
+    factors[r] = r == lowest ? unit(r * turns) : factors[r - lowest] * factors[lowest];
     points[r] = points[r] * factors[r];
   }
 }
@@ -78,13 +81,18 @@ struct TransformRows {
 
   void operator()(sycl::nd_item<1> item) const {
     const unsigned id = item.get_local_id(0), lane = id % kItemsPerRow, slot = id / kItemsPerRow;
-    const Index row = group_index(item, first_group) * kRowsPerGroup + slot;
-    // Work-items past the end redo the last row, since they must reach the barriers.
-    const Index start = std::min(row, rows.count - 1) * kLength + lane;
+    const Index place = group_index(item, first_group) * kRowsPerGroup + slot;
+    const bool is_mirror = rows.data == Rows::real_matrix && place % 2;
+    Index row = rows.data == Rows::real_matrix ? place / 2 : place;
+    if (is_mirror && row > 0) row = rows.count - row;
+    // Spare work-items redo a row, since they must reach the barriers.
+    const bool is_spare = place >= rows.places() || (is_mirror && row == place / 2);
+    row = std::clamp<Index>(row, 0, rows.count - 1);
     // The inverse is the conjugate of the conjugate's transform.
     const float sign = rows.is_inverse ? -1 : 1;
 
-    const auto* const input = global<std::uint64_t>(const_cast<void*>(rows.input)) + start;
+    const auto* const input =
+        global<std::uint64_t>(const_cast<void*>(rows.input)) + row * kLength + lane;
     Points points;
 #pragma unroll
     for (int i = 0; i < kRadix; ++i) {
@@ -93,12 +101,21 @@ struct TransformRows {
       points[i].im *= sign;
     }
     Shared& shared = *sycl::ext::oneapi::group_local_memory_for_overwrite<Shared>(item.get_group());
-    passes<kFirstRadix, 1>(item.get_group(), points, shared + padded(slot * kLength), lane);
-    if (row >= rows.count) return;
+    Point* const own = shared + padded(slot * kLength);
+    passes<kFirstRadix, 1>(item.get_group(), points, own, lane);
+
+    const bool is_real = rows.data != Rows::complex;
+    Point* const output = global<Point>(rows.output) + row * (kLength + is_real) + lane;
+    if (is_real) {
+      const Point* const mirror =
+          shared + padded((slot ^ (rows.data == Rows::real_matrix)) * kLength);
+      const Point nyquist = untangle(item.get_group(), points, own, mirror, lane);
+      if (lane == 0 && !is_spare) output[kLength] = nyquist * rows.scale;
+    }
+    if (is_spare) return;
 #pragma unroll
     for (int i = 0; i < kRadix; ++i) {
-      global<Point>(rows.output)[start + i * kItemsPerRow] = {points[i].re * rows.scale,
-                                                              points[i].im * (rows.scale * sign)};
+      output[i * kItemsPerRow] = {points[i].re * rows.scale, points[i].im * (rows.scale * sign)};
     }
   }
 
@@ -122,6 +139,31 @@ struct TransformRows {
       passes<kRadix, Radix * Span>(group, points, shared, lane);
     }
   }
+
+  /// Turns the spectrum of pairs into that of the real numbers. Those of the even and of the odd
+  /// samples are its Hermitian part and the rest. In lane 0 it returns the term that has no room.
+  SK_INLINE static Point untangle(sycl::group<1> group, Points& points, Point* own,
+                                  const Point* mirror, unsigned lane) {
+    sycl::group_barrier(group);
+#pragma unroll
+    for (int i = 0; i < kRadix; ++i) {
+      own[padded(lane) + padded(i * kItemsPerRow)] = points[i] = points[i] * 0.5f;
+    }
+    sycl::group_barrier(group);
+    const Point nyquist = even(points[0], mirror[0]) - odd(points[0], mirror[0]);
+    // A work-item's terms lie a 32nd of a turn apart.
+    const float turns = float(lane) / (2 * kLength);
+    const Point delays[] = {unit(turns), unit(turns + 1.0f / 32)};
+#pragma unroll
+    for (int i = 0; i < kRadix; ++i) {
+      const Point a = points[i], b = mirror[padded((kLength - lane - i * kItemsPerRow) % kLength)];
+      points[i] = even(a, b) + turned(odd(a, b) * delays[i % 2], i / 2);
+    }
+    return nyquist;
+  }
+
+  SK_INLINE static Point even(Point a, Point b) { return {a.re + b.re, a.im - b.im}; }
+  SK_INLINE static Point odd(Point a, Point b) { return {a.im + b.im, b.re - a.re}; }
 };
 
 /// At frequency 0 and Nyquist's of the halved axis, a term and its mirror image in the other axes
@@ -158,7 +200,8 @@ struct MakeHermitian {
 void sk_transform_rows(sycl::queue& queue, const Rows& rows, int length_bits) {
   dispatch<kMostRowBits - kFewestRowBits + 1>(length_bits - kFewestRowBits, [&]<int i>() {
     using Kernel = TransformRows<kFewestRowBits + i>;
-    launch_in_parts(queue, covering(rows.count * Kernel::kItemsPerRow, kGroupSize), Kernel{rows});
+    launch_in_parts(queue, covering(rows.places() * Kernel::kItemsPerRow, kGroupSize),
+                    Kernel{rows});
   });
 }
 

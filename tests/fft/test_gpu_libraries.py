@@ -39,7 +39,7 @@ def transforms_every_type_and_layout(library):
     for gpu, name, real in itertools.product(
         sk.devices(), ("fftn", "ifftn", "rfftn"), ("float32", "float64")
     ):
-        x = sk.asarray(random((3, 4, 5), input_type(name, real)), device=gpu)
+        x = sk.asarray(random((3, 2, 5), input_type(name, real)), device=gpu)
         for axes, norm in itertools.product(((2,), (0,), (1, 2), (0, 1, 2)), library.norms(name)):
             assert_transform(name, x, axes=axes, norm=norm)
     assert library.driver.count("launches") == 0
@@ -47,7 +47,7 @@ def transforms_every_type_and_layout(library):
 
 def gives_real_results_from_a_copy(library):
     for axes, real in itertools.product(((2,), (0,), (1, 2), (0, 1, 2)), ("float32", "float64")):
-        signal = random((6, 4, 7), real)
+        signal = random((4, 3, 6), real)
         spectrum, s = np.fft.rfftn(signal, axes=axes), [signal.shape[axis] for axis in axes]
         for norm in library.norms("irfftn"):
             x, out = sk.asarray(spectrum), sk.empty(signal.shape, real)

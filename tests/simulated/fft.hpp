@@ -70,7 +70,7 @@ struct Transform {
   double angle(std::int64_t j, std::int64_t k) const {
     double turns = 0;
     for (int axis = lengths.size() - 1; axis >= 0; j /= lengths[axis], k /= lengths[axis--]) {
-      turns += double(j % lengths[axis] * (k % lengths[axis])) / lengths[axis];
+      turns += double(j * k % lengths[axis]) / lengths[axis];
     }
     return 2 * std::numbers::pi * turns;
   }
