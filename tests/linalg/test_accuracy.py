@@ -1,0 +1,185 @@
+"""Every route meets LAPACK's test bounds on hard matrices, and leaves its operands alone."""
+
+import numpy as np
+import pytest
+from arrays import assert_close, assert_same, random
+from matrices import (
+    TYPES,
+    adjoint,
+    assert_orthonormal,
+    assert_product,
+    assert_small,
+    assert_solves,
+    hard,
+    norm,
+    wide,
+)
+
+import sycl_kernels as sk
+from sycl_kernels import linalg
+
+SIDES = [1, 2, 3, 7, 10]
+SHAPES = [(1, 1), (4, 1), (1, 4), (2, 2), (3, 3), (9, 5), (5, 9), (8, 8)]
+every_type = pytest.mark.parametrize("dtype", TYPES)
+
+
+def unchanged(function, *hosts, **options):
+    operands = [sk.asarray(host) for host in hosts]
+    result = function(*operands, **options)
+    for operand, host in zip(operands, hosts, strict=True):
+        assert_same(operand, host)
+    return result
+
+
+def with_nan_above(a):
+    return np.where(np.tri(a.shape[-1], dtype=bool), a, np.nan)
+
+
+def check_solve(n, dtype):
+    a = hard(n, n, dtype, regular=True)
+    for columns in 1, n + 1:
+        b = a @ random((len(a), n, columns), dtype)
+        assert_solves(a, unchanged(linalg.solve, a, b), b)
+    assert_solves(a, unchanged(linalg.inv, a), np.eye(n))
+
+
+def check_triangular(n, dtype):
+    a = np.linalg.qr(hard(n, n, dtype, regular=True), "r").mT
+    b = a @ random((len(a), n, 2), dtype)
+    assert_solves(a, unchanged(linalg.solve_triangular, with_nan_above(a), b, lower=True), b)
+    assert_solves(a.mT, unchanged(linalg.solve_triangular, with_nan_above(a).mT, b), b)
+    x = linalg.solve_triangular(sk.asarray(a[0]), b[0], lower=True, unit_diagonal=True)
+    assert_solves(np.tril(a[0], -1) + np.eye(n), x, b[0])
+
+
+def check_determinant(n, dtype):
+    a = hard(n, n, dtype, regular=True)
+    a = a[np.linalg.cond(a.astype(complex)) < 3]
+    expected = np.linalg.slogdet(a)
+    sign, logarithm = unchanged(linalg.slogdet, a)
+    assert_close(sign, expected.sign, 8 * n)
+    assert_close(logarithm, expected.logabsdet, 8 * n, scale=1)
+    assert_close(unchanged(linalg.det, a[0]), np.linalg.det(a[0]), 16 * n)
+
+
+def check_cholesky(n, dtype):
+    a = hard(n, n, dtype, hermitian=True, regular=True)
+    lower = wide(unchanged(linalg.cholesky, with_nan_above(a)))
+    upper = wide(unchanged(linalg.cholesky, with_nan_above(a.mT).mT, upper=True))
+    for factor in lower, adjoint(upper):
+        assert not np.triu(factor, 1).any()
+        assert_product(a, factor @ adjoint(factor))
+
+
+def check_eigh(n, dtype):
+    a = hard(n, n, dtype, hermitian=True)
+    w, v = unchanged(linalg.eigh, with_nan_above(a))
+    assert w.dtype == a.real.dtype and (np.diff(wide(w)) >= 0).all()
+    assert_orthonormal(v)
+    assert_product(a, (wide(v) * wide(w)[:, None]) @ adjoint(wide(v)))
+    alone = unchanged(linalg.eigvalsh, with_nan_above(a.mT).mT, UPLO="U")
+    assert_small((wide(alone) - wide(w))[:, None], n * norm(wide(a)), dtype)
+
+
+def check_qr(shape, dtype, modes=("complete", "reduced")):
+    a = hard(*shape, dtype)
+    for mode in modes:
+        q, r = unchanged(linalg.qr, a, mode=mode)
+        assert not np.tril(wide(r), -1).any()
+        assert_orthonormal(q)
+        assert_product(a, wide(q) @ wide(r))
+    # A well-conditioned matrix has one answer, given the signs.
+    assert_close(r[0], np.linalg.qr(a[0], "r"), 8 * max(shape), scale=1)
+    assert_close(linalg.qr(sk.asarray(a[0]), "r"), np.linalg.qr(a[0], "r"), 8 * max(shape), scale=1)
+
+
+def check_svd(shape, dtype, modes=(True, False)):
+    a, k = hard(*shape, dtype), min(shape)
+    for full in modes:
+        u, s, vh = unchanged(linalg.svd, a, full_matrices=full)
+        assert (u.shape[2], vh.shape[1]) == (shape if full else (k, k))
+        assert s.dtype == a.real.dtype and (np.diff(wide(s), append=0) <= 0).all()
+        assert_orthonormal(u)
+        assert_orthonormal(vh.mT)
+        assert_product(a, (wide(u)[..., :k] * wide(s)[:, None]) @ wide(vh)[:, :k])
+    alone = unchanged(linalg.svdvals, a)
+    assert_small((wide(alone) - wide(s))[:, None], max(shape) * norm(wide(a)), dtype)
+
+
+SQUARE_CHECKS = [check_solve, check_triangular, check_determinant, check_cholesky, check_eigh]
+
+
+@every_type
+@pytest.mark.parametrize("check", SQUARE_CHECKS)
+def test_square_matrices(route, check, dtype):
+    for n in SIDES:
+        check(n, dtype)
+
+
+@every_type
+@pytest.mark.parametrize("check", [check_qr, check_svd])
+def test_any_shape(route, check, dtype):
+    for shape in SHAPES:
+        check(shape, dtype)
+
+
+@every_type
+def test_the_raw_reflectors_are_lapacks(route, dtype):
+    for shape in SHAPES:
+        a = random((3, *shape), dtype)
+        for ours, theirs in zip(linalg.qr(a, "raw"), np.linalg.qr(a, "raw"), strict=True):
+            assert_close(ours, theirs, 200, scale=1)
+
+
+@every_type
+def test_larger_matrices_on_the_default_route(device, dtype):
+    for n in (17, 32, 70) if device.kind == "cpu" else (17, 32, 64, 100, 150):
+        for check in SQUARE_CHECKS:
+            check(n, dtype)
+        check_qr((n + 9, n), dtype)
+        check_svd((n + 9, n), dtype)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex128"])
+def test_gpu_kernels_beyond_local_memory(gpu_kernels, dtype):
+    n = 250 if dtype == "float32" else 130
+    a = random((2, n, n), dtype)
+    assert_solves(a, linalg.inv(a), np.eye(n))
+    u, s, vh = linalg.svd(a)
+    assert_orthonormal(u)
+    assert_product(a, (wide(u) * wide(s)[:, None]) @ wide(vh))
+
+
+@every_type
+@pytest.mark.parametrize("shape", [(129, 1), (9001, 3), (700, 17), (451, 64)], ids=str)
+def test_tall_matrices(gpu_kernels, shape, dtype):
+    check_qr(shape, dtype, ["reduced"])
+    check_svd(shape[::-1], dtype, [False])
+
+
+@every_type
+def test_qr_keeps_each_columns_digits(route, dtype):
+    limits = np.finfo(dtype)
+    sizes = np.array([1, limits.tiny / limits.eps, limits.max * limits.eps], limits.dtype)
+    for rows in (5,) if route == "generic" and sk.current_device().kind == "cpu" else (5, 1000):
+        a = random((rows, 3), dtype)
+        assert_close(linalg.qr(a * sizes, "r") / sk.asarray(sizes), np.linalg.qr(a, "r"), 99, 1)
+
+
+@pytest.mark.parametrize("count", [1, 15, 17, 1000, 70001])
+def test_every_matrix_of_a_long_stack(route, count):
+    if count > 1000 and not route.startswith("generic"):
+        pytest.skip("a library takes them one by one")
+    a = random((count, 3, 3)) + 5 * np.eye(3, dtype="f4") * (-1) ** np.arange(3, dtype="f4")[::-1]
+    a = a[:, ::-1]  # so that rows are exchanged
+    assert_solves(a, linalg.inv(a), np.eye(3))
+    assert_close(linalg.det(a), np.linalg.det(a), 99, scale=99)
+    u, s, vh = linalg.svd(a)
+    assert_product(a, (wide(u) * wide(s)[:, None]) @ wide(vh))
+
+
+def test_more_right_hand_sides_than_a_group_holds(gpu_kernels):
+    a, b = random((3, 5, 5), "f8"), random((3, 5, 1001), "f8")
+    assert_solves(a, linalg.solve(a, b), b)
+    a = random((300, 300), "f4")
+    assert_solves(a, linalg.inv(a), np.eye(300))

@@ -1,0 +1,105 @@
+"""Singular, indefinite and non-finite matrices, and cases that other libraries have got wrong."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+
+import numpy as np
+import pytest
+from arrays import assert_close, assert_same, random
+from matrices import assert_orthonormal, assert_product, wide
+
+import sycl_kernels as sk
+from sycl_kernels import linalg
+from sycl_kernels._libraries import Domain
+
+pytestmark = pytest.mark.usefixtures("route")
+
+
+def test_zeros():
+    w, v = linalg.eigh(sk.zeros((2, 2)))
+    assert w.tolist() == [0, 0]
+    assert_orthonormal(v)
+    assert repr(float(linalg.det(sk.zeros((3, 3))))) == "0.0"
+    assert [float(x) for x in linalg.slogdet(sk.zeros((3, 3)))] == [0, -np.inf]
+
+
+def test_a_known_svd():
+    a = sk.asarray([[3.0, 0], [4, 5]])
+    assert_close(linalg.svd(a).S, np.sqrt([45.0, 5.0]))
+    assert a.tolist() == [[3, 0], [4, 5]]
+
+
+def test_empty_factors():
+    u, s, vh = linalg.svd(sk.zeros((0, 3)))
+    assert (u.shape, s.shape, linalg.pinv(sk.zeros((3, 0))).shape) == ((0, 0), (0,), (0, 3))
+    assert_same(vh, np.eye(3))
+
+
+def test_one_bad_matrix_fails_a_stack():
+    for place in 0, 20, 39:
+        a = np.tile(np.eye(2), (40, 1, 1))
+        a[place] = [[3, 1], [6, 2]]
+        for call in linalg.inv, lambda a: linalg.solve(a, [1, 1]):
+            with pytest.raises(linalg.LinAlgError, match="Singular matrix"):
+                call(a)
+        with pytest.raises(linalg.LinAlgError, match="not positive definite"):
+            linalg.cholesky(a)
+        assert_same(linalg.det(a), (np.arange(40) != place) * 1.0)
+        a[place, 1, 1] = 0
+        with pytest.raises(linalg.LinAlgError, match="Singular matrix"):
+            linalg.solve_triangular(a, [1, 1])
+    assert_same(linalg.inv(a[:3]), a[:3])
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex64"])
+def test_a_determinant_whose_partial_products_overflow(dtype):
+    a = np.diag([1e30, -1e30, 1e30, 1e-30, 1e-30, 2e-30]).astype(dtype)
+    assert_close(linalg.det(a), np.array(-2, dtype), 400)
+    sign, logarithm = linalg.slogdet(a[:3, :3])
+    assert complex(sign) == -1
+    assert_close(logarithm, np.float32(90 * np.log(10)))
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
+@pytest.mark.parametrize("dtype", ["float32", "complex128"])
+def test_non_finite_matrices_end_as_in_numpy(bad, dtype):
+    a = np.tile(4 * np.eye(5, dtype=dtype) + 1, (3, 1, 1))
+    a[1, 3, 1] = bad
+    for call in linalg.svd, linalg.svdvals, linalg.pinv, linalg.eigh, linalg.eigvalsh:
+        with pytest.raises(linalg.LinAlgError, match="did not converge"):
+            call(a)
+    calls = [linalg.det, lambda a: linalg.qr(a, "r")]
+    calls += [linalg.inv, linalg.cholesky] if np.isnan(bad) else []
+    for call in calls:
+        finite = [np.isfinite(x).all() for x in sk.asnumpy(call(a))]
+        assert finite == [True, False, True]
+
+
+def test_nan_in_two_by_two_matrices_stays_there():
+    with Domain("lapack").use("generic"):
+        w = linalg.eigvalsh(sk.asarray([[[1, 0], [0, 2]], [[1, 0], [np.nan, 2]]]))
+    assert_same(w, [[1, 2], [np.nan, np.nan]])
+
+
+def test_nan_in_a_tall_matrix():
+    a = random((3000, 4))
+    a[2500, 2] = np.nan
+    with pytest.raises(linalg.LinAlgError, match="did not converge"):
+        linalg.svd(a, full_matrices=False)
+
+
+def test_several_threads():
+    def work(seed):
+        a = random((8, 6, 6), "float64", seed)
+        for _ in range(5):
+            q, r = linalg.qr(a)
+            assert_product(a, wide(q) @ wide(r))
+            if seed % 2:  # One thread's failure is no other's.
+                with pytest.raises(linalg.LinAlgError):
+                    linalg.inv(0 * a)
+            else:
+                linalg.inv(a)
+
+    with ThreadPoolExecutor(4) as pool:
+        for future in [pool.submit(copy_context().run, work, seed) for seed in range(4)]:
+            future.result(timeout=120)
