@@ -19,7 +19,8 @@ class Library(NamedTuple):
     """The variable by which users name its file."""
     places: Callable[[list[Device]], Iterable[str | None]]
     """Paths and sonames to try for these devices, best first."""
-    remedy: str
+    remedy: Callable[[list[Device]], str]
+    """How to install it for these devices."""
     open: Callable[[str], ctypes.CDLL] = ctypes.CDLL
     """Brings it into the process from one of the places."""
     named_by: Callable[[str], str] = str
@@ -44,7 +45,7 @@ _OPENBLAS = Library(
     "openblas",
     "SYCL_KERNELS_OPENBLAS",
     _openblas,
-    install_command(pip="scipy-openblas64", conda="libopenblas"),
+    lambda cpus: install_command(pip="scipy-openblas64", conda="libopenblas"),
     on_any_cpu=True,
 )
 
@@ -54,7 +55,7 @@ def _mkl(folder: str, package: str, soname: str) -> Library:
         folder,
         "SYCL_KERNELS_MKL",
         lambda devices: [find_library(package, soname)],
-        install_command(pip=f"'{package}==2025.3.*'", conda=f"{package}=2025.3"),
+        lambda devices: install_command(pip=f"'{package}==2025.3.*'", conda=f"{package}=2025.3"),
         open=mkl.open_with_layers,
         named_by=partial(mkl.beside, soname),
     )

@@ -157,8 +157,8 @@ def _load(domain: str, name: str) -> _Loaded | Problem:
     library = LIBRARIES[domain][name]
     if library.blas:
         _load("blas", library.blas)
-    given = os.environ.get(library.variable)
-    places = [library.named_by(given)] if given else library.places(Domain(domain).served(name))
+    given, served = os.environ.get(library.variable), Domain(domain).served(name)
+    places = [library.named_by(given)] if given else library.places(served)
     failures = []
     for place in filter(None, places):
         try:
@@ -167,7 +167,7 @@ def _load(domain: str, name: str) -> _Loaded | Problem:
             # Not finding the library in one more place is no news; a copy that is broken is.
             if given or not str(error).startswith(f"{place}: cannot open shared object"):
                 failures.append(str(error))
-    remedy = f"correct or unset {library.variable}" if given else library.remedy
+    remedy = f"correct or unset {library.variable}" if given else library.remedy(served)
     return Problem(name, "; ".join(dict.fromkeys(failures)) or NOT_INSTALLED, remedy)
 
 

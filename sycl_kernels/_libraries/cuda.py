@@ -28,16 +28,12 @@ class Component(NamedTuple):
     links_to: "tuple[Component, ...]" = ()
     """Those that it needs, other than cuBLAS, each after its own needs."""
 
-    @property
-    def install(self) -> str:
-        return install_command(
-            pip=self._wheel(_FOR_EVERY_GPU), conda=f"lib{self.name}={self.majors[_FOR_EVERY_GPU]}"
-        )
+    def install(self, gpus: list[Device]) -> str:
+        return self._install(next(iter(_in_use(gpus)), _FOR_EVERY_GPU))
 
     def places(self, gpus: list[Device]) -> Iterator[str | None]:
-        suited = [r for r in _WHEEL_SUFFIXES if not any(_unsuited(r, gpu) for gpu in gpus)]
         # The release of a cuBLAS in use comes first, or the process would hold two of everything.
-        in_use = [r for r in suited if is_loaded(CUBLAS._soname(r))]
+        in_use, suited = _in_use(gpus), _suited(gpus)
         # The unsuited still serve some of the GPUs, or let `doctor` say what is wrong.
         unsuited = [r for r in _WHEEL_SUFFIXES if r not in suited]
         root = os.environ.get("CUDA_HOME") or os.environ.get("CUDA_PATH") or "/usr/local/cuda"
@@ -69,7 +65,14 @@ class Component(NamedTuple):
     def objection(self, library: ctypes.CDLL, gpu: Device) -> Problem | None:
         found, newest = self.version(library), max(self.majors)
         reason = _unsuited(newest + release_of(found)[0] - self.majors[newest], gpu)
-        return Problem(f"its version, {found}, {reason}", self.install) if reason else None
+        fix = self._install(_FOR_EVERY_GPU)
+        return Problem(f"its version, {found}, {reason}", fix) if reason else None
+
+    def _install(self, release: int) -> str:
+        wheel, major = self._wheel(release), self.majors[release]
+        # A wheel with no suffix goes on to later releases.
+        pinned = wheel if _WHEEL_SUFFIXES[release] else f"'{wheel}=={major}.*'"
+        return install_command(pip=pinned, conda=f"lib{self.name}={major}")
 
     def _soname(self, release: int) -> str:
         return f"lib{self.name}.so.{self.majors[release]}"
@@ -86,6 +89,14 @@ _CUSPARSE = Component("cusparse", {12: 12, 13: 12})
 CUBLAS = Component("cublas", {12: 12, 13: 13})
 CUSOLVER = Component("cusolver", {12: 11, 13: 12}, links_to=(_NVJITLINK, _CUSPARSE))
 CUFFT = Component("cufft", {12: 11, 13: 12})
+
+
+def _suited(gpus: list[Device]) -> list[int]:
+    return [r for r in _WHEEL_SUFFIXES if not any(_unsuited(r, gpu) for gpu in gpus)]
+
+
+def _in_use(gpus: list[Device]) -> list[int]:
+    return [release for release in _suited(gpus) if is_loaded(CUBLAS._soname(release))]
 
 
 def _unsuited(release: int, gpu: Device) -> str | None:

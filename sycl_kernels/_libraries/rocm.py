@@ -27,8 +27,7 @@ class Component(NamedTuple):
     def name(self) -> str:
         return self.title.lower()
 
-    @property
-    def install(self) -> str:
+    def install(self, gpus: list[Device]) -> str:
         return f"install your ROCm's {self.name} package, or set ROCM_PATH"
 
     def places(self, gpus: list[Device]) -> Iterator[str]:

@@ -112,18 +112,19 @@ def test_a_cusolver_without_its_cusparse_says_so():
     assert fft == "cufft 11.1.2"
 
 
-def test_with_cublas_alone_doctor_only_advises():
+@pytest.mark.parametrize(("release", "wheel"), [(12, "nvidia-{}-cu12"), (13, "'nvidia-{}==12.*'")])
+def test_with_cublas_alone_doctor_only_advises_the_rest_of_its_release(release, wheel):
     code = """
         from sycl_kernels.cli import checks
         gpu = sk.current_device()
         found = [f for item in sk.libraries().items() for f in checks._library(gpu, *item)]
         result = sk.libraries(), [[f.status, f.area, f.fix] for f in found if f.status != "ok"]
     """
-    in_use, advice = result_of(code, "cuda", [library("libcublas.so.12")], version="12.4")
+    in_use, advice = result_of(code, "cuda", [library(f"libcublas.so.{release}")], version="13.0")
     assert in_use == {"blas": "cublas", "lapack": "generic", "fft": None}
     assert advice == [
-        ["note", "lapack", "pip install nvidia-cusolver-cu12"],
-        ["note", "fft", "pip install nvidia-cufft-cu12"],
+        ["note", "lapack", f"pip install {wheel.format('cusolver')}"],
+        ["note", "fft", f"pip install {wheel.format('cufft')}"],
     ]
 
 
