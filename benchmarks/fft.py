@@ -3,21 +3,10 @@
 python benchmarks/fft.py [--device cuda:0] [--backend cufft] [--only ifft complex64]
 """
 
-import argparse
-from collections import deque
-from contextlib import nullcontext
-from importlib import import_module
-from importlib.util import find_spec
-from types import SimpleNamespace
-
 import numpy as np
-from tqdm import tqdm
+from beside_peers import main
 
-import sycl_kernels as sk
-from sycl_kernels._libraries import Domain
-from sycl_kernels.cli.bench.libraries import Library, libraries_for
-from sycl_kernels.cli.bench.measure import Case, measure, random
-from sycl_kernels.cli.bench.output import as_table
+from sycl_kernels.cli.bench.measure import Case, random
 
 
 def transform(name, shape, dtype="complex64", axis=None):
@@ -35,7 +24,8 @@ def transform(name, shape, dtype="complex64", axis=None):
     return Case(f"{name} {dtype} {'x'.join(map(str, shape))}{along}", call, inputs)
 
 
-def cases(side):
+def cases(device):
+    side = 4096 if device.kind == "gpu" else 2048
     points = side * side
     for shape in (1024,), (points,), (points // 1024, 1024), (1_000_003,):
         yield transform("fft", shape)
@@ -60,41 +50,5 @@ def cases(side):
     yield transform("irfft2", (points // 2**18, 512, 257))
 
 
-def jax_library(device):
-    """Its functions are compiled, and its results awaited, which the other peers do not need."""
-    jax = import_module("jax")
-    jax.config.update("jax_enable_x64", True)
-    place, latest = jax.devices(device.kind)[0], deque(maxlen=1)
-
-    def compiled(name):
-        function = jax.jit(getattr(jax.numpy.fft, name), static_argnums=(1, 2))
-        return lambda *arguments: latest.append(function(*arguments)) or latest[0]
-
-    names = [name for name in np.fft.__all__ if not name.endswith(("freq", "shift"))]
-    namespace = SimpleNamespace(fft=SimpleNamespace(**{name: compiled(name) for name in names}))
-
-    def wait():
-        latest[0].block_until_ready()
-
-    return Library("jax", namespace, lambda host: jax.device_put(host, place), np.asarray, wait)
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", type=sk.set_device)
-    parser.add_argument("--backend", help="for every length, in place of our own kernel too")
-    parser.add_argument("--only", nargs="+", default=[], help="words in the names of the cases")
-    parser.add_argument("--budget", type=float, default=0.5, help="seconds a library and case")
-    args = parser.parse_args()
-
-    device, domain = sk.current_device(), Domain("fft")
-    every = cases(4096 if device.kind == "gpu" else 2048)
-    chosen = [case for case in every if all(word in case.name for word in args.only)]
-    libraries = libraries_for(device) + ([jax_library(device)] if find_spec("jax") else [])
-    with domain.use(args.backend) if args.backend else nullcontext():
-        results = [measure(case, libraries, args.budget) for case in tqdm(chosen, disable=None)]
-        print(f"{device.name}, {domain.current(device)}\n{as_table(results)}")
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, "fft", cases)

@@ -1,6 +1,7 @@
 // LAPACK's routines, as src/libraries/lapack.hpp describes them. Those that can fail return `info`.
 #include "libraries/lapack.hpp"
 
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 
 #include "bindings/bindings.hpp"
@@ -14,10 +15,6 @@ const lapack::Backend& backend(const Array& a) {
 }
 
 Array info_for(const Array& a) { return empty(a.device(), {lapack::batch(a)}, DType::int32); }
-
-nb::object if_done(bool done, Array info) {
-  return done ? from_array(std::move(info)) : nb::none();
-}
 
 }  // namespace
 
@@ -58,13 +55,9 @@ void bind_lapack(nb::module_& parent) {
       "geev",
       [](const Array& a, const Array& w, const Array* v) {
         const Array info = info_for(a);
-        return if_done(backend(a).geev(a, w, v, info), info);
+        return backend(a).geev(a, w, v, info) ? std::optional(info) : std::nullopt;
       },
       nb::arg(), nb::arg(), nb::arg().none());
-  module.def("gesvdp", [](const Array& a, const Array& s, const Array& u, const Array& v) {
-    const Array info = info_for(a);
-    return if_done(backend(a).gesvdp(a, s, u, v, info), info);
-  });
 }
 
 }  // namespace sk

@@ -11,6 +11,17 @@ sk_add_backend(blas rocm SYCL ONLY AMD)
 
 sk_add_backend(lapack openblas)
 sk_add_backend(lapack mkl)
+sk_add_backend(lapack cuda SYCL ONLY NVIDIA)
+sk_add_backend(lapack rocm SYCL ONLY AMD)
+foreach(code IN LISTS SK_CODES)
+  if(code MATCHES "^sm_")
+    sk_add_kernels(lapack_pivots CODE ${code} SOURCES cuda/lapack_kernels.cpp)
+  endif()
+endforeach()
+
+sk_add_backend(fft mkl)
+sk_add_backend(fft cuda SYCL ONLY NVIDIA)
+sk_add_backend(fft rocm SYCL ONLY AMD)
 
 sk_add_kernels(blas_generic_gpu SOURCES generic/blas_gpu.cpp LINK sk_core)
 sk_add_kernels(blas_generic_cpu CODE spirv SOURCES generic/blas_cpu.cpp LINK sk_core)
@@ -33,6 +44,10 @@ endfunction()
 
 sk_add_backend(blas mkl_sycl SYCL)
 sk_link_to_mkl(sk_blas_mkl_sycl mkl_sycl_blas.so.5)
+sk_add_backend(lapack mkl_sycl SYCL)
+sk_link_to_mkl(sk_lapack_mkl_sycl mkl_sycl_lapack.so.5)
+sk_add_backend(fft mkl_sycl SYCL)
+sk_link_to_mkl(sk_fft_mkl_sycl mkl_sycl_dft.so.5)
 
 # Loads one of oneMKL's interfaces with its layers, as one group. sycl_kernels/_libraries/mkl.py
 # says why, and writes over the first name and the search path.

@@ -1,10 +1,12 @@
 // The table of a LAPACK back end.
 #pragma once
 
+#include <cmath>
 #include <complex>
 #include <cstdint>
 
 #include "core/array.hpp"
+#include "core/blocking.hpp"
 #include "core/device.hpp"
 #include "libraries/table.hpp"
 
@@ -37,17 +39,11 @@ struct Backend : Table {
   /// By any algorithm that is always accurate. `a` has no more columns than rows. `u` is square
   /// or has the shape of `a`; it and `vh` are both null if only the values are wanted.
   void (*gesvd)(const Array& a, const Array& s, const Array* u, const Array* vh, const Array& info);
-
-  // The rest return false, having done nothing, if the library lacks them.
-
   /// `w` is complex. `v` may be null, and has the type of `a`: if that is real, two columns hold
-  /// the real and imaginary parts of the first vector of a conjugate pair.
+  /// the real and imaginary parts of the first vector of a conjugate pair. Returns false, having
+  /// done nothing, if the library lacks it.
   bool (*geev)(const Array& a, const Array& w, const Array* v,
                const Array& info) = [](auto&, auto&, auto*, auto&) { return false; };
-  /// A faster `gesvd` through the polar decomposition, which gives `v` and not its adjoint. It
-  /// may be inaccurate without saying so.
-  bool (*gesvdp)(const Array& a, const Array& s, const Array& u, const Array& v,
-                 const Array& info) = [](auto&, auto&, auto&, auto&, auto&) { return false; };
 };
 
 // What the back ends share.
@@ -55,6 +51,19 @@ struct Backend : Table {
 inline std::int64_t batch(const Array& x) { return x.shape[0]; }
 inline std::int64_t rows(const Array& x) { return x.shape[1]; }
 inline std::int64_t columns(const Array& x) { return x.shape[2]; }
+
+/// The multiply-adds in factoring one matrix, roughly.
+inline double work_of(const Array& a) {
+  return 1.0 * rows(a) * columns(a) * std::min(rows(a), columns(a));
+}
+/// For `Stream::submit`: as many bytes as a GPU would move in the time that the batch takes.
+inline std::int64_t cost(const Array& a) { return std::min(batch(a) * work_of(a) / 64, 0x1p40); }
+
+/// Lets Ctrl-C end a batch before matrix `index`. Looking takes the GIL, so it is not done often.
+inline void check_interrupt(const Array& a, std::int64_t index) {
+  const std::int64_t period = std::ceil(0x1p28 / std::max(work_of(a), 0x1p20));
+  if (index > 0 && index % period == 0) sk::check_interrupt();
+}
 
 /// Where a matrix or vector of a batch begins.
 template <class T = void>

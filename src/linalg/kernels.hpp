@@ -12,9 +12,8 @@ struct Stack {
   Index rows = 0, columns = 0;
   Index stride = 0, row_stride = 0, column_stride = 0;
 
-  template <class T>
-  constexpr T& at(Index member, Index row, Index column) const {
-    return static_cast<T*>(data)[member * stride + row * row_stride + column * column_stride];
+  constexpr Index offset(Index member, Index row, Index column) const {
+    return member * stride + row * row_stride + column * column_stride;
   }
   constexpr Stack transposed() const {
     return {data, columns, rows, stride, column_stride, row_stride};
@@ -59,8 +58,10 @@ struct SmallJob {
   Index strips = 1;             // of a solution's columns, each worked as a matrix of its own
   int matrices = 1, lanes = 1;  // in a group; for each matrix
   int spacing = 0;              // from one matrix's room to the next
-  Index groups = 1;
-  void* scratch = nullptr;  // the groups' rooms, where local memory is too small
+  Index groups_at_once = 1 << 20;
+  void* scratch = nullptr;  // their rooms, where local memory is too small
+
+  constexpr Index groups() const { return ceil_div(count, matrices) * strips; }
 };
 
 /// The QR factors of each block of `height` rows. The factors lie below each other in `q` and `r`.
@@ -71,11 +72,13 @@ struct TallJob {
 };
 
 inline constexpr int kMaxTallColumns = 64;
-inline constexpr int kMaxTallParts = 32;
+/// A column's parts come in fours, whose sums are read in one access.
+inline constexpr int kMaxTallParts = 32, kTallQuad = 4;
 /// The elements of a column that one work-item holds in registers.
 constexpr int tall_part_length(int element_size) { return element_size < 16 ? 64 : 32; }
 constexpr int max_tall_height(int columns, int element_size) {
-  return std::min(kGroupSize / columns, kMaxTallParts) * tall_part_length(element_size);
+  const int parts = std::min(kGroupSize / columns, kMaxTallParts);
+  return parts / kTallQuad * kTallQuad * tall_part_length(element_size);
 }
 
 extern "C" {

@@ -52,8 +52,6 @@ Room room_for(const SmallJob& job) {
 bool plan_alone(SmallJob& job, const DeviceInfo& device, int element_size) {
   job.matrices = kCpuMatrices;
   job.spacing = job.room.size();
-  job.groups =
-      std::min(ceil_div(job.count, job.matrices) * job.strips, Index{64} * device.compute_units);
   return job.matrices * job.room.size() * element_size <= device.local_memory;
 }
 
@@ -76,13 +74,19 @@ bool plan_teams(SmallJob& job, const DeviceInfo& device, int element_size) {
   job.spacing = job.matrices == 1 ? job.room.size() : (ceil_div(job.room.size(), run) | 1) * run;
 
   constexpr Index kForBuiltIns = 1024;
-  const bool fits =
-      job.matrices * job.spacing * element_size + kForBuiltIns <= device.local_memory &&
-      !tune("SK_SCRATCH", 0);
-  job.groups =
-      std::min(ceil_div(job.count, job.matrices) * job.strips,
-               fits ? Index{1} << 20 : Index{tune("SK_RESIDENT", 4)} * device.compute_units);
-  return fits;
+  return job.matrices * job.spacing * element_size + kForBuiltIns <= device.local_memory;
+}
+
+/// Zero, in memory that the host reads.
+Array new_flag(Device& device) {
+  const Array flag = empty(device, {}, DType::int32, Usm::host);
+  // Queued work may still use the block, and otherwise a launch is spared.
+  if (device.stream().is_known_idle()) {
+    *flag.as<int>() = 0;
+  } else {
+    fill(flag, Scalar::of(0));
+  }
+  return flag;
 }
 
 }  // namespace
@@ -101,11 +105,13 @@ Outcome run_small(Task task, const Array& a, const std::optional<Array>& b,
   const bool fits = (is_alone ? plan_alone : plan_teams)(job, device.info(), element_size);
   if (is_alone && !fits) return Outcome::too_large;
   Array scratch, failure;
-  if (!fits)
-    job.scratch = (scratch = empty(device, {job.groups, job.matrices, job.spacing}, a.dtype)).data;
+  if (!fits) {
+    job.groups_at_once = std::min(job.groups(), Index{4} * device.info().compute_units);
+    scratch = empty(device, {job.groups_at_once, job.matrices, job.spacing}, a.dtype);
+    job.scratch = scratch.data;
+  }
   if (can_fail(task)) {
-    failure = empty(device, {}, DType::int32, Usm::host);
-    fill(failure, Scalar::of(0));
+    failure = new_flag(device);
     job.failure = failure.as<int>();
   }
 

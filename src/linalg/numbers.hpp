@@ -3,6 +3,9 @@
 
 #include <limits>
 #include <sycl_kernels/detail/complex.hpp>
+#include <sycl_kernels/detail/cursor.hpp>
+
+#include "linalg/kernels.hpp"
 
 // Unlike an elementwise function, a factorisation has no exact result to match.
 #pragma clang fp contract(fast)
@@ -101,6 +104,11 @@ struct Reflector {
   /// H (head, y) = (head, y) - weight * v, given x' y.
   SK_INLINE T weight(T head, T x_dot_y) const { return tau * (head + conj(scale) * x_dot_y); }
 };
+
+template <class T>
+SK_INLINE T& element(const Stack& x, Index member, Index row, Index column) {
+  return global<T>(x.data)[x.offset(member, row, column)];
+}
 
 /// Calls `body.operator()<T>()` for one of the four types of LAPACK.
 template <class Body>

@@ -2,7 +2,6 @@
 // work-item has one part of one column, whose rows are `parts` apart.
 #include <sycl_kernels/detail/launch.hpp>
 
-#include "linalg/kernels.hpp"
 #include "linalg/numbers.hpp"
 
 namespace sk::linalg {
@@ -10,7 +9,7 @@ namespace {
 
 /// Only this many elements of a part can lie on or above the diagonal. Registers have no index, so
 /// reaching one of them means going through them all.
-constexpr int kTop = kMaxTallColumns * kMaxTallColumns / kGroupSize;
+constexpr int kTop = kMaxTallColumns / kTallQuad;
 
 template <class T>
 class Block {
@@ -21,11 +20,14 @@ class Block {
     T at[kLength];
     char other_banks[16];
   };
+  struct alignas(16) Quad {
+    T at[kTallQuad];
+  };
   /// What is written before a step's first barrier comes twice, as the step before may still run.
   struct Shared {
     Part tail[2][kMaxTallParts];
     T heads[2][kMaxTallColumns];
-    T sums[kGroupSize];
+    Quad sums[kGroupSize / kTallQuad];
     Reflector<T> reflectors[kMaxTallColumns];
   };
 
@@ -35,41 +37,50 @@ class Block {
         columns_(columns),
         parts_(int(item.get_local_range(0)) / columns),
         part_(int(item.get_local_id(0)) / columns),
-        column_(int(item.get_local_id(0)) - part_ * columns) {}
+        column_(int(item.get_local_id(0)) - part_ * columns),
+        per_part_(1.0f / parts_) {}
 
   SK_INLINE void factor(const TallJob& job, Index member, Index block) {
     const auto each_row = [&]<int kCount>(const Stack& x, int rows, auto body) SK_INLINE_LAMBDA {
-      T* element = &x.at<T>(member, block * rows + part_, column_);
+      T* at = &element<T>(x, member, block * rows + part_, column_);
+      const int own = rows_before(rows);
 #pragma unroll
-      for (int i = 0; i < kCount; ++i, element += parts_ * x.row_stride) {
-        if (part_ + i * parts_ < rows) body(*element, i);
+      for (int i = 0; i < kCount; ++i, at += parts_ * x.row_stride) {
+        if (i < own) body(*at, i);
       }
     };
     each_row.template operator()<kLength>(job.a, job.height, [&](T x, int i) { values_[i] = x; });
     const auto unit = 1 / scale_column();
-
-    // The steps are made, and then taken again backwards, on the identity.
-    for (int turn = 0; turn < 2 * columns_; ++turn) {
-      if (turn == columns_) {
-        each_row.template operator()<kTop>(job.r, columns_, [&](T& r, int i) {
-          r = part_ + i * parts_ <= column_ ? values_[i] * unit : T{};
-        });
-        if (!job.q.data) return;
-      }
-      const bool is_forward = turn < columns_;
-      step(is_forward ? turn : 2 * columns_ - 1 - turn, is_forward, turn % 2);
-    }
+#pragma nounroll
+    for (int k = 0; k < columns_; ++k) step<true>(k);
+    const int upper = rows_before(column_ + 1);
+    each_row.template operator()<kTop>(job.r, columns_, [&](T& r, int i) {
+      r = i < upper ? values_[i] * unit : T{};
+    });
+    if (!job.q.data) return;
+    // The same steps backwards, on the identity, give Q.
+    sync();
+#pragma nounroll
+    for (int k = columns_ - 1; k >= 0; --k) step<false>(k);
     each_row.template operator()<kLength>(job.q, job.height, [&](T& q, int i) { q = values_[i]; });
   }
 
  private:
+  /// How many of this part's rows lie before that one. Exact, and much quicker than dividing.
+  SK_INLINE int rows_before(int row) const { return (row - part_ + parts_ - 0.5f) * per_part_; }
+
   SK_INLINE void sync() const { sycl::group_barrier(item_.get_group()); }
-  SK_INLINE T& sum_of(int part, int column) const { return shared_.sums[part * columns_ + column]; }
+  SK_INLINE T& sum_of(unsigned part, int column) const {
+    return shared_.sums[part / kTallQuad * columns_ + column].at[part % kTallQuad];
+  }
 
   SK_INLINE T total(int column) const {
-    T sum = sum_of(0, column);
-#pragma unroll 4
-    for (int part = 1; part < parts_; ++part) sum = sum + sum_of(part, column);
+    T sum{};
+#pragma nounroll
+    for (int i = 0; i < parts_ / kTallQuad; ++i) {
+      const Quad quad = shared_.sums[i * columns_ + column];
+      sum = sum + ((quad.at[0] + quad.at[1]) + (quad.at[2] + quad.at[3]));
+    }
     return sum;
   }
 
@@ -87,18 +98,19 @@ class Block {
     return scale;
   }
 
-  SK_INLINE void step(int k, bool is_forward, int buffer) {
+  template <bool kIsForward>
+  SK_INLINE void step(int k) {
     // This part has `above` rows up to row k. The last of them is at `slot` if it is row k itself.
-    const int above = (k - part_ + parts_) / parts_;
+    const int above = rows_before(k + 1);
     const int slot = part_ + (above - 1) * parts_ == k ? above - 1 : -1;
-    Part& tail = shared_.tail[buffer][part_];
-    T* const heads = shared_.heads[buffer];
+    Part& tail = shared_.tail[k % 2][part_];
+    T* const heads = shared_.heads[k % 2];
 
     if (column_ == k) {
 #pragma unroll
       for (int i = 0; i < kLength; ++i) {
         tail.at[i] = i < kTop && i < above ? T{} : values_[i];
-        if (!is_forward) values_[i] = i < kTop && i == slot ? kOne<T> : T{};
+        if (!kIsForward) values_[i] = i < kTop && i == slot ? kOne<T> : T{};
       }
     }
     T head{};
@@ -117,12 +129,12 @@ class Block {
     if (column_ < k) return;
 
     Reflector<T> h =
-        is_forward ? Reflector<T>::of(heads[k], real(total(k))) : shared_.reflectors[k];
-    if (is_forward && column_ == k) {
+        kIsForward ? Reflector<T>::of(heads[k], real(total(k))) : shared_.reflectors[k];
+    if (kIsForward && column_ == k) {
       if (part_ == 0) shared_.reflectors[k] = h;
       head = convert<T>(h.beta);
     } else {
-      const T weight = (is_forward ? h.adjoint() : h).weight(heads[column_], total(column_));
+      const T weight = (kIsForward ? h.adjoint() : h).weight(heads[column_], total(column_));
       const T factor = weight * h.scale;
 #pragma unroll
       for (int i = 0; i < kLength; ++i) values_[i] = values_[i] - factor * tail.at[i];
@@ -135,6 +147,7 @@ class Block {
   const sycl::nd_item<1> item_;
   Shared& shared_;
   const int columns_, parts_, part_, column_;
+  const float per_part_;
   T values_[kLength] = {};
 };
 
@@ -143,6 +156,10 @@ struct Tall {
   TallJob job;
   Index first_group = 0;
 
+#ifdef __NVPTX__
+  // Left alone, the compiler takes so many registers for float32 that only one group is resident.
+  [[intel::max_work_group_size(1, 1, sizeof(T) == 4 ? 2 * kGroupSize : kGroupSize)]]
+#endif
   void operator()(sycl::nd_item<1> item) const {
     using Shared = typename Block<T>::Shared;
     Shared& shared = *sycl::ext::oneapi::group_local_memory_for_overwrite<Shared>(item.get_group());
@@ -156,7 +173,7 @@ struct Tall {
 void sk_tall(sycl::queue& queue, const TallJob& job, DType type) {
   dispatch_inexact(type, [&]<class T>() {
     const Index n = job.a.columns;
-    const Index items = n * std::max(ceil_div(job.height, Block<T>::kLength), ceil_div(n, kTop));
+    const Index items = n * round_up(ceil_div(job.height, Block<T>::kLength), kTallQuad);
     launch_in_parts(queue, covering(job.count * job.blocks * items, items), Tall<T>{job});
   });
 }

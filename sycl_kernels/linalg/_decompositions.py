@@ -13,7 +13,7 @@ from sycl_kernels._pickling import record
 from sycl_kernels.linalg import _routes
 from sycl_kernels.linalg._eigenvalues import eigh, eigvalsh
 from sycl_kernels.linalg._operands import (
-    conjugated,
+    adjoint,
     identities,
     matrices,
     new,
@@ -164,7 +164,7 @@ def _hermitian_svd(a: Array, compute_uv: bool) -> SVDResult | Array:
         return functions.abs(w)
     u = take_along_axis(v, order[..., None, :], axis=-1)
     signed = functions.where(w[..., None, :] < 0, -u, u)
-    return SVDResult(u, functions.abs(w), conjugated(signed).mT)
+    return SVDResult(u, functions.abs(w), adjoint(signed))
 
 
 @implements(np.linalg.svdvals)

@@ -8,7 +8,7 @@ from sycl_kernels._array.registry import implements
 from sycl_kernels._array.types import Array
 from sycl_kernels._pickling import record
 from sycl_kernels.linalg import _library, _routes
-from sycl_kernels.linalg._operands import conjugated, matrices, new, real_type, stacked, unstacked
+from sycl_kernels.linalg._operands import adjoint, matrices, new, real_type, stacked, unstacked
 
 
 @record("linalg.EighResult")
@@ -75,7 +75,7 @@ def _hermitian(a: Array, triangle: str, name: str, vectors: bool) -> tuple[Array
     a = matrices(a, name, square=True)
     if a.size == 0:
         return new(a, a.shape[:-1], real_type(a)), new(a, a.shape)
-    w, v = _routes.eigh(stacked(a) if triangle in "Ll" else conjugated(stacked(a)).mT, vectors)
+    w, v = _routes.eigh(stacked(a) if triangle in "Ll" else adjoint(stacked(a)), vectors)
     return unstacked(w, a), None if v is None else unstacked(v, a)
 
 

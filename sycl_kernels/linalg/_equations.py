@@ -20,6 +20,7 @@ from sycl_kernels.linalg import _routes
 from sycl_kernels.linalg._decompositions import svd
 from sycl_kernels.linalg._norms import sum_of_squares
 from sycl_kernels.linalg._operands import (
+    adjoint,
     arrays,
     conjugated,
     matrices,
@@ -148,7 +149,7 @@ def cho_solve(
         _require_finite("cho_solve", factor, b)
 
     def solver(c: Array, b: Array) -> Array:
-        lower, upper = (c, conjugated(c).mT) if c_and_lower[1] else (conjugated(c).mT, c)
+        lower, upper = (c, adjoint(c)) if c_and_lower[1] else (adjoint(c), c)
         halfway = _routes.solve_triangular(lower, b, lower=True, unit_diagonal=False)
         return _routes.solve_triangular(upper, halfway, lower=False, unit_diagonal=False)
 
@@ -262,7 +263,7 @@ def lstsq(a: Array, b: Array, rcond: float | None = None) -> tuple[Array, Array,
     u, s, vh = svd(a, full_matrices=False)
     is_kept = s > float(rcond) * s[:1]
     rank = astype(sums.sum(is_kept), dtypes.int32)
-    x = conjugated(vh).mT @ (_reciprocals(s, is_kept)[:, None] * (conjugated(u).mT @ columns))
+    x = adjoint(vh) @ (_reciprocals(s, is_kept)[:, None] * (adjoint(u) @ columns))
     if m > n and int(rank) == n:
         residuals = sum_of_squares(columns - a @ x, 0)
     else:

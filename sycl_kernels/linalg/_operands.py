@@ -98,3 +98,7 @@ def real_type(x: Array) -> DType:
 
 def conjugated(x: Array) -> Array:
     return functions.conj(x) if x.dtype.kind == "c" else x
+
+
+def adjoint(x: Array) -> Array:
+    return conjugated(x).mT

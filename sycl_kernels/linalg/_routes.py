@@ -5,8 +5,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from sycl_kernels._array.types import Array
 from sycl_kernels._libraries import GENERIC, Domain
-from sycl_kernels.linalg import _adapt as _library
-from sycl_kernels.linalg import _small, _tall
+from sycl_kernels.linalg import _library, _small, _tall
 
 _Options = ParamSpec("_Options")
 _Result = TypeVar("_Result")
@@ -52,9 +51,14 @@ det = _routed(_small.det, _library.det, gpu=96, cpu=32)
 slogdet = _routed(_small.slogdet, _library.slogdet, gpu=96, cpu=32)
 cholesky = _routed(_small.cholesky, _library.cholesky, gpu=64, cpu=32)
 reflectors = _routed(_small.reflectors, _library.reflectors, gpu=96, cpu=32)
-eigh = _routed(_small.eigh, _library.eigh, gpu=64, cpu=32)
+_larger_eigh = _routed(_small.eigh, _library.eigh, gpu=64, cpu=32)
 _short_qr = _routed(_small.qr, _library.qr, gpu=96, cpu=32)
 _short_svd = _routed(_small.svd, _library.svd, gpu=96, cpu=32)
+
+
+def eigh(a: Array, vectors: bool) -> tuple[Array, Array | None]:
+    # Up to 2 by 2 a NaN is no failure, and only our kernel lets one through.
+    return (_small.eigh if a.shape[1] <= 2 else _larger_eigh)(a, vectors)
 
 
 def _is_for_tall_kernels(a: Array, columns: int) -> bool:

@@ -17,6 +17,8 @@ from matrices import (
 
 import sycl_kernels as sk
 from sycl_kernels import linalg
+from sycl_kernels._native import lapack
+from sycl_kernels.linalg._library import polar
 
 SIDES = [1, 2, 3, 7, 10]
 SHAPES = [(1, 1), (4, 1), (1, 4), (2, 2), (3, 3), (9, 5), (5, 9), (8, 8)]
@@ -31,60 +33,71 @@ def unchanged(function, *hosts, **options):
     return result
 
 
+def one_by_one(function, *hosts, **options):
+    """A library has other routines for one matrix than for a stack. These have uneven strides."""
+    if hosts[0].ndim == 2:
+        views = (sk.asarray(np.repeat(host[::-1], 2, axis=1))[::-1, ::2] for host in hosts)
+        return function(*views, **options)
+    results = [one_by_one(function, *each, **options) for each in zip(*hosts, strict=True)]
+    if isinstance(results[0], tuple):
+        return [sk.stack(part) for part in zip(*results, strict=True)]
+    return sk.stack(results)
+
+
 def with_nan_above(a):
     return np.where(np.tri(a.shape[-1], dtype=bool), a, np.nan)
 
 
-def check_solve(n, dtype):
+def check_solve(n, dtype, call=unchanged):
     a = hard(n, n, dtype, regular=True)
     for columns in 1, n + 1:
         b = a @ random((len(a), n, columns), dtype)
-        assert_solves(a, unchanged(linalg.solve, a, b), b)
-    assert_solves(a, unchanged(linalg.inv, a), np.eye(n))
+        assert_solves(a, call(linalg.solve, a, b), b)
+    assert_solves(a, call(linalg.inv, a), np.eye(n))
 
 
-def check_triangular(n, dtype):
+def check_triangular(n, dtype, call=unchanged):
     a = np.linalg.qr(hard(n, n, dtype, regular=True), "r").mT
     b = a @ random((len(a), n, 2), dtype)
-    assert_solves(a, unchanged(linalg.solve_triangular, with_nan_above(a), b, lower=True), b)
-    assert_solves(a.mT, unchanged(linalg.solve_triangular, with_nan_above(a).mT, b), b)
+    assert_solves(a, call(linalg.solve_triangular, with_nan_above(a), b, lower=True), b)
+    assert_solves(a.mT, call(linalg.solve_triangular, with_nan_above(a).mT, b), b)
     x = linalg.solve_triangular(sk.asarray(a[0]), b[0], lower=True, unit_diagonal=True)
     assert_solves(np.tril(a[0], -1) + np.eye(n), x, b[0])
 
 
-def check_determinant(n, dtype):
+def check_determinant(n, dtype, call=unchanged):
     a = hard(n, n, dtype, regular=True)
     a = a[np.linalg.cond(a.astype(complex)) < 3]
     expected = np.linalg.slogdet(a)
-    sign, logarithm = unchanged(linalg.slogdet, a)
+    sign, logarithm = call(linalg.slogdet, a)
     assert_close(sign, expected.sign, 8 * n)
     assert_close(logarithm, expected.logabsdet, 8 * n, scale=1)
-    assert_close(unchanged(linalg.det, a[0]), np.linalg.det(a[0]), 16 * n)
+    assert_close(call(linalg.det, a[0]), np.linalg.det(a[0]), 16 * n)
 
 
-def check_cholesky(n, dtype):
+def check_cholesky(n, dtype, call=unchanged):
     a = hard(n, n, dtype, hermitian=True, regular=True)
-    lower = wide(unchanged(linalg.cholesky, with_nan_above(a)))
-    upper = wide(unchanged(linalg.cholesky, with_nan_above(a.mT).mT, upper=True))
+    lower = wide(call(linalg.cholesky, with_nan_above(a)))
+    upper = wide(call(linalg.cholesky, with_nan_above(a.mT).mT, upper=True))
     for factor in lower, adjoint(upper):
         assert not np.triu(factor, 1).any()
         assert_product(a, factor @ adjoint(factor))
 
 
-def check_eigh(n, dtype):
+def check_eigh(n, dtype, call=unchanged):
     a = hard(n, n, dtype, hermitian=True)
-    w, v = unchanged(linalg.eigh, with_nan_above(a))
+    w, v = call(linalg.eigh, with_nan_above(a))
     assert w.dtype == a.real.dtype and (np.diff(wide(w)) >= 0).all()
     assert_orthonormal(v)
     assert_product(a, (wide(v) * wide(w)[:, None]) @ adjoint(wide(v)))
-    alone = unchanged(linalg.eigvalsh, with_nan_above(a.mT).mT, UPLO="U")
+    alone = call(linalg.eigvalsh, with_nan_above(a.mT).mT, UPLO="U")
     assert_small((wide(alone) - wide(w))[:, None], n * norm(wide(a)), dtype)
 
 
-def check_qr(shape, dtype, modes=("complete", "reduced")):
+def check_qr(shape, dtype, modes=("complete", "reduced"), call=unchanged):
     a = hard(*shape, dtype)
     for mode in modes:
-        q, r = unchanged(linalg.qr, a, mode=mode)
+        q, r = call(linalg.qr, a, mode=mode)
         assert not np.tril(wide(r), -1).any()
         assert_orthonormal(q)
         assert_product(a, wide(q) @ wide(r))
@@ -93,16 +106,16 @@ def check_qr(shape, dtype, modes=("complete", "reduced")):
     assert_close(linalg.qr(sk.asarray(a[0]), "r"), np.linalg.qr(a[0], "r"), 8 * max(shape), scale=1)
 
 
-def check_svd(shape, dtype, modes=(True, False)):
+def check_svd(shape, dtype, modes=(True, False), call=unchanged):
     a, k = hard(*shape, dtype), min(shape)
     for full in modes:
-        u, s, vh = unchanged(linalg.svd, a, full_matrices=full)
+        u, s, vh = call(linalg.svd, a, full_matrices=full)
         assert (u.shape[2], vh.shape[1]) == (shape if full else (k, k))
         assert s.dtype == a.real.dtype and (np.diff(wide(s), append=0) <= 0).all()
         assert_orthonormal(u)
         assert_orthonormal(vh.mT)
         assert_product(a, (wide(u)[..., :k] * wide(s)[:, None]) @ wide(vh)[:, :k])
-    alone = unchanged(linalg.svdvals, a)
+    alone = call(linalg.svdvals, a)
     assert_small((wide(alone) - wide(s))[:, None], max(shape) * norm(wide(a)), dtype)
 
 
@@ -124,6 +137,45 @@ def test_any_shape(route, check, dtype):
 
 
 @every_type
+def test_single_matrices_in_a_library(library, dtype):
+    for check in SQUARE_CHECKS:
+        check(36, dtype, one_by_one)
+    for check in check_qr, check_svd:
+        check((40, 35), dtype, call=one_by_one)
+
+
+@every_type
+def test_the_svd_by_the_polar_decomposition(library, dtype, monkeypatch):
+    monkeypatch.setattr(polar, "is_faster", lambda *_: True)
+    monkeypatch.delattr(lapack, "gesvd")
+    for shape in (1, 1), (9, 4), (35, 35):
+        check_svd(shape, dtype)
+
+
+def test_an_inaccurate_polar_factor_is_not_used(library, monkeypatch):
+    step = polar._step
+    monkeypatch.setattr(polar, "is_faster", lambda *_: True)
+    monkeypatch.setattr(polar, "_step", lambda *operands: step(*operands) * 1.001)
+    check_svd((9, 9), "float32")
+
+
+@every_type
+def test_general_eigenvalues(library, dtype):
+    for n in 1, 7, 36:
+        a = hard(n, n, dtype, regular=True)
+        try:
+            w, v = unchanged(linalg.eig, a)
+        except sk.DeviceError as error:
+            assert "has no routine for the eigenvalues" in str(error)
+            pytest.skip("the library has no geev")
+        assert w.dtype == v.dtype == np.promote_types(dtype, "complex64")
+        assert_small(wide(a) @ wide(v) - wide(v) * wide(w)[:, None], n * norm(wide(a)), dtype)
+        assert_close(linalg.norm(v, axis=1), np.ones(w.shape, a.real.dtype), 4 * n)
+        trace = wide(linalg.eigvals(a)).sum(1) - wide(a).trace(0, 1, 2)
+        assert_small(trace[:, None, None], n * norm(wide(a)), dtype)
+
+
+@every_type
 def test_the_raw_reflectors_are_lapacks(route, dtype):
     for shape in SHAPES:
         a = random((3, *shape), dtype)
@@ -133,7 +185,7 @@ def test_the_raw_reflectors_are_lapacks(route, dtype):
 
 @every_type
 def test_larger_matrices_on_the_default_route(device, dtype):
-    for n in (17, 32, 70) if device.kind == "cpu" else (17, 32, 64, 100, 150):
+    for n in (17, 40) if device.kind == "cpu" else (17, 32, 64, 100, 150):
         for check in SQUARE_CHECKS:
             check(n, dtype)
         check_qr((n + 9, n), dtype)

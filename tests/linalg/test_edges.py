@@ -10,9 +10,14 @@ from matrices import assert_orthonormal, assert_product, wide
 
 import sycl_kernels as sk
 from sycl_kernels import linalg
-from sycl_kernels._libraries import Domain
 
 pytestmark = pytest.mark.usefixtures("route")
+
+
+@pytest.fixture(params=["small", "larger"])
+def n(request, route):
+    """A library has other routines for larger matrices."""
+    return 5 if request.param == "small" else 20 if route == "generic" else 70
 
 
 def test_zeros():
@@ -62,9 +67,12 @@ def test_a_determinant_whose_partial_products_overflow(dtype):
 
 @pytest.mark.parametrize("bad", [np.nan, np.inf])
 @pytest.mark.parametrize("dtype", ["float32", "complex128"])
-def test_non_finite_matrices_end_as_in_numpy(bad, dtype):
-    a = np.tile(4 * np.eye(5, dtype=dtype) + 1, (3, 1, 1))
-    a[1, 3, 1] = bad
+@pytest.mark.parametrize("where", [np.s_[1, 3, 1], 1], ids=["one", "all"])
+def test_non_finite_matrices_end_as_in_numpy(bad, dtype, where, n, capfd):
+    a = np.tile(np.eye(n, dtype=dtype) + 1 / n, (3, 1, 1))
+    a[where] = bad
+    with pytest.raises(linalg.LinAlgError, match="must not contain infs or NaNs"):
+        linalg.eig(a)
     for call in linalg.svd, linalg.svdvals, linalg.pinv, linalg.eigh, linalg.eigvalsh:
         with pytest.raises(linalg.LinAlgError, match="did not converge"):
             call(a)
@@ -73,11 +81,11 @@ def test_non_finite_matrices_end_as_in_numpy(bad, dtype):
     for call in calls:
         finite = [np.isfinite(x).all() for x in sk.asnumpy(call(a))]
         assert finite == [True, False, True]
+    assert capfd.readouterr() == ("", "")  # A library may print its complaints.
 
 
 def test_nan_in_two_by_two_matrices_stays_there():
-    with Domain("lapack").use("generic"):
-        w = linalg.eigvalsh(sk.asarray([[[1, 0], [0, 2]], [[1, 0], [np.nan, 2]]]))
+    w = linalg.eigvalsh(sk.asarray([[[1, 0], [0, 2]], [[1, 0], [np.nan, 2]]]))
     assert_same(w, [[1, 2], [np.nan, np.nan]])
 
 
@@ -88,9 +96,17 @@ def test_nan_in_a_tall_matrix():
         linalg.svd(a, full_matrices=False)
 
 
-def test_several_threads():
+@pytest.mark.parametrize("usm_type", ["shared", "host"])
+def test_results_have_the_operands_usm_type(usm_type):
+    a = sk.broadcast_to(sk.asarray(np.eye(6, dtype="complex64"), usm_type=usm_type), (3, 6, 6))
+    results = [linalg.solve(a, a), linalg.solve_triangular(a, a), linalg.inv(a), linalg.det(a)]
+    results += [linalg.cholesky(a), *linalg.qr(a), *linalg.qr(a, "raw"), *linalg.eigh(a)]
+    assert {result.usm_type for result in [*results, *linalg.svd(a)]} == {usm_type}
+
+
+def test_several_threads(n):
     def work(seed):
-        a = random((8, 6, 6), "float64", seed)
+        a = random((3, n, n), "float64", seed)
         for _ in range(5):
             q, r = linalg.qr(a)
             assert_product(a, wide(q) @ wide(r))

@@ -16,7 +16,8 @@ def adjoint(a):
 def wide(x):
     """On the host, with digits and range to spare."""
     x = sk.asnumpy(x)
-    return x.astype(np.clongdouble if x.dtype.kind == "c" else np.longdouble)
+    is_single = x.dtype.char in "fF"
+    return x.astype(np.promote_types(x.dtype, np.float64 if is_single else np.longdouble))
 
 
 def with_values(values, m, n, dtype, seed=0, hermitian=False):

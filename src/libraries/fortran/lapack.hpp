@@ -2,9 +2,8 @@
 // host's: OpenBLAS or oneMKL.
 #pragma once
 
-#include <cmath>
+#include <limits>
 
-#include "core/blocking.hpp"
 #include "libraries/fortran/lapack_declarations.hpp"
 
 namespace sk::lapack::fortran {
@@ -37,13 +36,9 @@ double panel_size(const Array& a) { return 256.0 * std::max(rows(a), columns(a))
 /// pool's blocks are free only once the queue has drained.
 template <class Int>
 void for_each_matrix(const Array& a, const Array* info, auto call, Uses uses = {}) {
-  // Looking for Ctrl-C takes the GIL, so it follows about this many multiply-adds.
-  constexpr double kWorkBetweenChecks = 0x1p26;
-  const double each = 1.0 * rows(a) * columns(a) * std::min(rows(a), columns(a));
-  const std::int64_t period = std::ceil(kWorkBetweenChecks / std::max(each, 1024.0));
   a.device().stream().run_on_host(uses, [&] {
     for (std::int64_t i = 0; i < batch(a); ++i) {
-      if (i > 0 && i % period == 0) check_interrupt();
+      check_interrupt(a, i);
       Int status = 0;
       call(i, status);
       if (info) info->as<std::int32_t>()[i] = status != 0;

@@ -71,7 +71,7 @@ struct Solve {
     const Index first = strip * width;
     const int columns = std::min<Index>(width, job.results[0].columns - first);
     const auto strip_of = [&](Stack x) {
-      x.data = &x.at<T>(0, 0, first);
+      x.data = &element<T>(x, 0, 0, first);
       x.columns = columns;
       return x;
     };

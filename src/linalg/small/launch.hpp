@@ -8,36 +8,41 @@ namespace sk::linalg {
 
 enum class Home { cpu, local, scratch };
 
+/// A group takes one tile of matrices, and one strip of their solutions.
 template <class Algorithm, class T, Home kHome>
 struct Small {
   SmallJob job;
+  Index first_group;
   sycl::local_accessor<T> local;
 
   void operator()(sycl::nd_item<1> item) const {
-    const Index group = item.get_group(0), tiles = ceil_div(job.count, job.matrices);
+    const Index group = item.get_group(0), turn = first_group + group;
+    const Index tile = job.strips == 1 ? turn : turn / job.strips;
     T* const memory = kHome == Home::scratch
-                          ? static_cast<T*>(job.scratch) + group * job.matrices * job.spacing
+                          ? global<T>(job.scratch) + group * job.matrices * job.spacing
                           : &local[0];
-    for (Index turn = group; turn < tiles * job.strips; turn += job.groups) {
-      const Index strip = job.strips == 1 ? 0 : turn / tiles;
-      Team<T, kHome == Home::cpu> team(item, job, memory, (turn - strip * tiles) * job.matrices);
-      Algorithm::run(team, job, strip);
-      team.sync();
-    }
+    Team<T, kHome == Home::cpu> team(item, job, memory, tile * job.matrices);
+    Algorithm::run(team, job, turn - tile * job.strips);
   }
 };
+
+template <class Algorithm, class T, Home kHome>
+void launch_tiles(sycl::queue& queue, const SmallJob& job) {
+  const Index items = job.matrices * job.lanes;
+  for (Index first = 0; first < job.groups(); first += job.groups_at_once) {
+    const Index groups = std::min(job.groups_at_once, job.groups() - first);
+    sycl::ext::oneapi::experimental::submit(queue, [&](sycl::handler& handler) {
+      const sycl::local_accessor<T> local(job.scratch ? 1 : job.matrices * job.spacing, handler);
+      handler.parallel_for(covering(groups * items, items),
+                           Named<Small<Algorithm, T, kHome>>{job, first, local});
+    });
+  }
+}
 
 template <Home kHome>
 void launch_small(sycl::queue& queue, const SmallJob& job, DType type) {
   const auto launch = [&]<class Algorithm>(Algorithm) {
-    dispatch_inexact(type, [&]<class T>() {
-      using Kernel = Named<Small<Algorithm, T, kHome>>;
-      const int items = job.matrices * job.lanes;
-      sycl::ext::oneapi::experimental::submit(queue, [&](sycl::handler& handler) {
-        const sycl::local_accessor<T> local(job.scratch ? 1 : job.matrices * job.spacing, handler);
-        handler.parallel_for(covering(job.groups * items, items), Kernel{job, local});
-      });
-    });
+    dispatch_inexact(type, [&]<class T>() { launch_tiles<Algorithm, T, kHome>(queue, job); });
   };
   switch (job.task) {
     case Task::solve:

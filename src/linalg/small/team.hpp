@@ -63,21 +63,22 @@ class Team {
       to = to.transposed();
       from = from.transposed();
     }
-    each_element(to, from, job_.matrices, [&](T& ours, int team, int i, int j) SK_INLINE_LAMBDA {
-      ours = from.at<T>(first_ + std::min(team, present_ - 1), i, j);
+    // Several loads are in flight at once, since each takes hundreds of cycles.
+    each_element<4>(to, from, job_.matrices, [&](T& ours, int team, int i, int j) SK_INLINE_LAMBDA {
+      ours = element<T>(from, first_ + std::min(team, present_ - 1), i, j);
     });
   }
   /// With zeros outside `part`.
   template <class U>
   SK_INLINE void store(const Stack& to, Matrix<U> from, Part part = Part::all) const {
-    each_element(from, to, present_, [&](U& ours, int team, int i, int j) SK_INLINE_LAMBDA {
+    each_element<1>(from, to, present_, [&](U& ours, int team, int i, int j) SK_INLINE_LAMBDA {
       const bool is_kept = part == Part::all || (part == Part::lower ? j <= i : i <= j);
-      to.at<U>(first_ + team, i, j) = is_kept ? ours : U{};
+      element<U>(to, first_ + team, i, j) = is_kept ? ours : U{};
     });
   }
   template <class U>
   SK_INLINE void store_number(const Stack& to, U value) const {
-    if (leads() && index_ < present_) to.at<U>(first_ + index_, 0, 0) = value;
+    if (leads() && index_ < present_) element<U>(to, first_ + index_, 0, 0) = value;
   }
 
   SK_INLINE void fail_if(bool has_failed) const {
@@ -93,7 +94,7 @@ class Team {
   SK_INLINE T* take(int count) { return std::exchange(free_, free_ + count * kStep); }
 
   /// On a GPU the whole group moves its matrices together, in the order of their addresses.
-  template <class U>
+  template <int kAtOnce, class U>
   SK_INLINE void each_element(Matrix<U> ours, const Stack& shape, int teams, auto body) const {
     const int rows = shape.rows, columns = shape.columns;
     if constexpr (kAlone) {
@@ -104,13 +105,18 @@ class Team {
     } else {
       const int apart = spacing() * (sizeof(T) / sizeof(U)), items = item_.get_local_range(0);
       const float per_row = 1.0f / rows, per_column = 1.0f / columns;
+      const int count = teams * rows * columns;
       sync();
-#pragma unroll 4
-      for (int k = id(); k < teams * rows * columns; k += items) {
-        // Exact below 2^22, and much quicker than dividing.
-        const int row = (k + 0.5f) * per_column, team = (row + 0.5f) * per_row;
-        const int i = row - team * rows, j = k - row * columns;
-        body((&ours(i, j))[(team - index_) * apart], team, i, j);
+#pragma nounroll
+      for (int first = id(); first < count; first += kAtOnce * items) {
+#pragma unroll
+        for (int turn = 0; turn < kAtOnce; ++turn) {
+          const int next = first + turn * items, k = next < count ? next : first;
+          // Exact below 2^22, and much quicker than dividing.
+          const int row = (k + 0.5f) * per_column, team = (row + 0.5f) * per_row;
+          const int i = row - team * rows, j = k - row * columns;
+          body((&ours(i, j))[(team - index_) * apart], team, i, j);
+        }
       }
       sync();
     }
