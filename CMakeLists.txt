@@ -35,6 +35,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(SK_PACKAGE_DIR "${PROJECT_BINARY_DIR}/package")
 include(cmake/Library.cmake)
 
+# The CPU device runs on oneTBB, so that library is loaded before ours, and they share its threads.
+sk_find_folder(tbb_include tbb-devel tbb.h)
+sk_find_folder(tbb_lib tbb libtbb.so.12)
+add_library(tbb INTERFACE)
+target_include_directories(tbb SYSTEM INTERFACE "${tbb_include}/..")
+target_link_libraries(tbb INTERFACE -L${tbb_lib} -l:libtbb.so.12)
+
 foreach(folder adapter core libraries ops integer fhe linalg fft random bindings)
   add_subdirectory(src/${folder})
 endforeach()

@@ -6,15 +6,9 @@ sk_add_kernels(hopper CODE sm_90a SOURCES hopper/launch.cpp)
 set_property(SOURCE hopper/launch.cpp PROPERTY OBJECT_DEPENDS
   "${CMAKE_CURRENT_SOURCE_DIR}/hopper/kernel.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/hopper/ptx.hpp")
 
-# The CPU device runs on oneTBB, so that library is loaded before these, and they share its threads.
-sk_find_folder(tbb_include tbb-devel tbb.h)
-cmake_path(GET tbb_include PARENT_PATH tbb_include)
-sk_find_folder(tbb_lib tbb libtbb.so.12)
-
 function(add_cpu_library instruction_set)
   set(name exact_${instruction_set})
-  sk_add_library(${name} FOLDER spirv SOURCES cpu/cpu.cpp LINK sk_core -L${tbb_lib} -l:libtbb.so.12)
-  target_include_directories(sk_${name} SYSTEM PRIVATE "${tbb_include}")
+  sk_add_library(${name} FOLDER spirv SOURCES cpu/cpu.cpp LINK sk_core tbb)
   # Hidden, so that one instruction set's inline functions never stand in for another's.
   target_compile_options(sk_${name} PRIVATE -fvisibility=hidden ${ARGN})
 endfunction()

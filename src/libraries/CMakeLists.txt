@@ -19,7 +19,7 @@ foreach(code IN LISTS SK_CODES)
   endif()
 endforeach()
 
-sk_add_backend(fft mkl)
+sk_add_backend(fft mkl LINK tbb)
 sk_add_backend(fft cuda SYCL ONLY NVIDIA)
 sk_add_backend(fft rocm SYCL ONLY AMD)
 

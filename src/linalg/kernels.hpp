@@ -74,10 +74,10 @@ struct TallJob {
 inline constexpr int kMaxTallColumns = 64;
 /// A column's parts come in fours, whose sums are read in one access.
 inline constexpr int kMaxTallParts = 32, kTallQuad = 4;
-/// The elements of a column that one work-item holds in registers.
-constexpr int tall_part_length(int element_size) { return element_size < 16 ? 64 : 32; }
+/// The elements that one work-item holds in registers, of each of two columns.
+constexpr int tall_part_length(int element_size) { return element_size < 16 ? 32 : 16; }
 constexpr int max_tall_height(int columns, int element_size) {
-  const int parts = std::min(kGroupSize / columns, kMaxTallParts);
+  const int parts = std::min(kGroupSize / ((columns + 1) / 2), kMaxTallParts);
   return parts / kTallQuad * kTallQuad * tall_part_length(element_size);
 }
 

@@ -12,11 +12,6 @@ namespace {
 constexpr Index kMaxSide = 512;
 constexpr Index kMaxStripWidth = 256;
 
-int tune(const char* name, int value) {
-  const char* v = std::getenv(name);
-  return v && *v ? std::atoi(v) : value;
-}  // TUNING
-
 Stack stack_of(const Array& x) {
   if (x.ndim() == 1) return {x.data, 1, 1, x.strides[0]};
   if (x.ndim() == 2) return {x.data, 1, x.shape[1], x.strides[0], 0, x.strides[1]};
@@ -58,10 +53,11 @@ bool plan_alone(SmallJob& job, const DeviceInfo& device, int element_size) {
 /// Returns whether the matrices fit in local memory.
 bool plan_teams(SmallJob& job, const DeviceInfo& device, int element_size) {
   // A small team wastes fewer lanes, but local memory must hold enough to keep the device busy.
-  const Index kBytesPerLane = tune("SK_BPL", 384), kItems = tune("SK_ITEMS", 128), kBanks = 32;
+  constexpr Index kItems = 128, kBanks = 32;
   const Index bytes = job.room.size() * element_size, count = job.count * job.strips;
   const Index widest = job.room.side ? job.room.rows + job.room.side : job.room.columns;
-  const Index wanted = std::max(bytes / kBytesPerLane, 512 * device.compute_units / count);
+  const Index bytes_per_lane = bytes <= 640 ? 160 : 384;
+  const Index wanted = std::max(bytes / bytes_per_lane, 512 * device.compute_units / count);
   const Index most_items = std::min(kGroupSize, device.max_group_size);
   job.lanes = std::min<Index>(
       std::bit_ceil<std::uint64_t>(std::min(wanted, widest - (job.task == Task::eigh))),

@@ -9,6 +9,15 @@
 
 namespace sk::random {
 
+/// How a body is launched, unless it says otherwise.
+struct Launch {
+  /// The work-items that SPIR-V devices take at once. Many hide the latency of Philox's rounds,
+  /// but each waits for the slowest where a sampler rejects.
+  static constexpr int kLanes = 32, kLanesIfRejecting = 16;
+  /// On NVIDIA and AMD: the turns that are unrolled, and the indices that get the same counter.
+  static constexpr int kUnroll = 1, kSharers = 1;
+};
+
 /// Calls `body(index, counter)` for each of a draw's counters.
 template <class Body>
 struct EachCounter {
@@ -25,34 +34,38 @@ struct EachCounter {
   SK_INLINE void operator()(sycl::nd_item<1> item) const {
     if constexpr (kChunked) {
       Index index = group_index(item, first_group) * turns * kGroupSize + item.get_local_id(0);
-      const int own = std::min<Index>(turns, ceil_div(count - index, kGroupSize));
-#pragma unroll Body::kUnroll
-      for (int turn = 0; turn < own; ++turn, index += kGroupSize) {
-        body(index, Counter(state, index));
+      const auto take_turn = [&]() SK_INLINE_LAMBDA {
+        body(index, Counter(state, std::uint64_t(index) / Body::kSharers));
+        index += kGroupSize;
+      };
+      int left = std::min<Index>(turns, ceil_div(count - index, kGroupSize));
+#pragma nounroll
+      for (; Body::kUnroll > 1 && left >= Body::kUnroll; left -= Body::kUnroll) {
+#pragma unroll
+        for (int turn = 0; turn < Body::kUnroll; ++turn) take_turn();
       }
+#pragma nounroll
+      for (; left > 0; --left) take_turn();
     } else if (const Index index = item_index(item, first_group); index < count) {
       body(index, Counter(state, index));
     }
   }
 };
 
-/// The work-items that SPIR-V devices take at once. Many hide the latency of Philox's rounds,
-/// but each waits for the slowest where a sampler rejects.
-inline constexpr int kManyLanes = 32, kFewLanes = 16;
-
 template <class Body>
 void launch_counters(sycl::queue& queue, const DeviceInfo& device, const Draw& draw,
                      const Body& body) {
-  static const Index kMostTurns = std::getenv("TURNS") ? std::atoi(std::getenv("TURNS")) : 8;
-  // Enough groups that the last to end leave the device idle only briefly.
-  const Index items = Index{64} * kGroupSize * device.compute_units;
-  const int turns =
-      device.runs_spirv() ? 1 : std::clamp<Index>(draw.counters / items, 1, kMostTurns);
-  const Index most = std::min<Index>(group_size(device), 2048);
-  const Index group =
-      device.runs_spirv() ? std::min(round_up(draw.counters, kManyLanes), most) : kGroupSize;
-  launch_in_parts(queue, covering(ceil_div(draw.counters, turns), group),
-                  EachCounter<Body>{draw.state, draw.counters, body, turns});
+  Index count = draw.counters, group = kGroupSize;
+  int turns = 1;
+  if (device.runs_spirv()) {
+    group = std::min({round_up(count, Launch::kLanes), Index{group_size(device)}, Index{2048}});
+  } else {
+    count *= Body::kSharers;
+    // Enough groups that the last to end leave the device idle only briefly.
+    turns = std::clamp<Index>(count / (64 * group * device.compute_units), 1, 8 * Body::kUnroll);
+  }
+  launch_in_parts(queue, covering(ceil_div(count, turns), group),
+                  EachCounter<Body>{draw.state, count, body, turns});
 }
 
 /// Writes the elements of the counter at `index`, in one access.
@@ -64,9 +77,10 @@ SK_INLINE void store(void* out, Index index, const Pack<T, Width>& values) {
 }
 
 template <Real T, Standard kind>
-struct StandardBody {
+struct StandardBody : Launch {
   using Word = WordOf<T>;
-  static constexpr int kLanes = kManyLanes, kUnroll = 1;
+  /// Each constant of a double's polynomial takes two instructions, which the turns then share.
+  static constexpr int kUnroll = kind == Standard::normal && sizeof(T) == 8 ? 4 : 1;
   void* out;
   T offset, scale;
 
@@ -89,8 +103,10 @@ struct StandardBody {
 
 /// A rejected word gives way to the one in its place on the counter's next page.
 template <class Word, class Out>
-struct IntegersBody {
-  static constexpr int kLanes = kManyLanes, kUnroll = 1, kWidth = kWordsInBlock<Word>;
+struct IntegersBody : Launch {
+  static constexpr int kWidth = kWordsInBlock<Word>;
+  /// A GPU's store is 16 bytes at most, and a warp's is slow if it leaves gaps.
+  static constexpr int kSharers = sizeof(Out) > sizeof(Word) ? 2 : 1;
   void* out;
   Out low;
   Word reach, threshold = Scaled<Word>::threshold(reach);
@@ -102,9 +118,14 @@ struct IntegersBody {
                        SK_INLINE_LAMBDA { return is_rejected(old) ? fresh : old; },
                    words, counter.next_page<Word>());
     }
-    store(out, index,
-          each([&](Word word) SK_INLINE_LAMBDA { return Out(low + Scaled(word, reach).high); },
-               words));
+    const auto value = [&](Word word)
+                           SK_INLINE_LAMBDA { return Out(low + Scaled(word, reach).high); };
+    if constexpr (kChunked && kSharers == 2) {
+      const auto own = [&](int i) { return index % 2 ? words.at[2 + i] : words.at[i]; };
+      store(out, index, Pack<Out, 2>{value(own(0)), value(own(1))});
+    } else {
+      store(out, index, each(value, words));
+    }
   }
 
  private:
@@ -123,8 +144,8 @@ SK_INLINE T value_at(const Parameter& parameter, Index index) {
   return __builtin_bit_cast(T, Bits<sizeof(T)>(parameter.value));
 }
 
-struct Arguments {
-  static constexpr int kLanes = kFewLanes, kUnroll = 1;
+struct Arguments : Launch {
+  static constexpr int kLanes = kLanesIfRejecting;
   void* out;
   Distribution distribution;
   Parameter first, second;
@@ -171,8 +192,8 @@ struct UpToBody : Arguments {
 };
 
 /// The first work-item of each run of equal keys shuffles it, by Fisher and Yates's method.
-struct ShuffleTiesBody {
-  static constexpr int kLanes = kFewLanes, kUnroll = 1;
+struct ShuffleTiesBody : Launch {
+  static constexpr int kLanes = kLanesIfRejecting;
   void* out;
   void* keys;
   int key_size;
@@ -206,7 +227,7 @@ void sk_standard(sycl::queue& queue, const DeviceInfo& device, const Draw& draw,
   dispatch_real(draw.dtype, [&]<class T>() {
     dispatch<3>(int(kind), [&]<int known>() {
       using Body = StandardBody<T, Standard(known)>;
-      launch_counters(queue, device, draw, Body{draw.out, T(offset), T(scale)});
+      launch_counters(queue, device, draw, Body{{}, draw.out, T(offset), T(scale)});
     });
   });
 }
@@ -214,7 +235,7 @@ void sk_standard(sycl::queue& queue, const DeviceInfo& device, const Draw& draw,
 void sk_integers(sycl::queue& queue, const DeviceInfo& device, const Draw& draw, std::uint64_t low,
                  std::uint64_t reach, int word_size) {
   const auto run = [&]<class Out, class Word = std::uint32_t>() {
-    launch_counters(queue, device, draw, IntegersBody<Word, Out>{draw.out, Out(low), Word(reach)});
+    launch_counters(queue, device, draw, IntegersBody<Word, Out>{{}, draw.out, Out(low), Word(reach)});
   };
   if (word_size == 8) return run.operator()<std::uint64_t, std::uint64_t>();
   dispatch_size<8>(size_of(draw.dtype), run);
@@ -223,7 +244,7 @@ void sk_integers(sycl::queue& queue, const DeviceInfo& device, const Draw& draw,
 void sk_distribution(sycl::queue& queue, const DeviceInfo& device, const Draw& draw,
                      Distribution distribution, DType real, Parameter first, Parameter second) {
   const auto run = [&]<class Body>() {
-    launch_counters(queue, device, draw, Body{{draw.out, distribution, first, second}});
+    launch_counters(queue, device, draw, Body{{{}, draw.out, distribution, first, second}});
   };
   if (distribution == Distribution::integer) return run.operator()<UpToBody>();
   dispatch_real(real, [&]<class T>() {
@@ -235,7 +256,7 @@ void sk_distribution(sycl::queue& queue, const DeviceInfo& device, const Draw& d
 void sk_shuffle_ties(sycl::queue& queue, const DeviceInfo& device, const Draw& draw,
                      const void* keys, int key_size, Index length) {
   launch_counters(queue, device, draw,
-                  ShuffleTiesBody{draw.out, const_cast<void*>(keys), key_size, length});
+                  ShuffleTiesBody{{}, draw.out, const_cast<void*>(keys), key_size, length});
 }
 
 }  // namespace sk::random

@@ -3,7 +3,7 @@
 import ctypes
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from typing import NamedTuple
@@ -111,6 +111,11 @@ class Domain(NamedTuple):
             yield
         finally:
             _requests.reset(token)
+
+    def preferring(self, name: str, device: Device) -> AbstractContextManager[None]:
+        """As `use`, but only if the device has that back end, and no other was asked for."""
+        is_free = not self.requested() and name in self.available(device)
+        return self.use(name) if is_free else nullcontext()
 
     @property
     def _generic(self) -> list[str]:

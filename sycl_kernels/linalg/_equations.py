@@ -18,7 +18,6 @@ from sycl_kernels._array.registry import implements
 from sycl_kernels._array.types import Array
 from sycl_kernels.linalg import _routes
 from sycl_kernels.linalg._decompositions import svd
-from sycl_kernels.linalg._norms import sum_of_squares
 from sycl_kernels.linalg._operands import (
     adjoint,
     arrays,
@@ -27,6 +26,7 @@ from sycl_kernels.linalg._operands import (
     new,
     real_type,
     stacked,
+    sum_of_squares,
     system,
     unstacked,
 )

@@ -15,7 +15,7 @@ from sycl_kernels._array.mathematics import extrema, sums
 from sycl_kernels._array.registry import implements
 from sycl_kernels._array.types import Array, Axes
 from sycl_kernels.linalg._decompositions import svdvals
-from sycl_kernels.linalg._operands import filled, inexact
+from sycl_kernels.linalg._operands import inexact, sum_of_squares
 
 
 @implements(np.linalg.norm)
@@ -94,15 +94,6 @@ def matrix_norm(x: Array, /, *, keepdims: bool = False, ord: float | str = "fro"
         6.0
     """
     return norm(x, ord, (-2, -1), keepdims)
-
-
-def sum_of_squares(x: Array, axis: Axes | None, keepdims: bool = False) -> Array:
-    """In one pass, and in float32 for float16."""
-    if x.dtype.kind == "c":
-        return sum_of_squares(x.real, axis, keepdims) + sum_of_squares(x.imag, axis, keepdims)
-    if x.dtype is dtypes.float16:
-        x = astype(x, dtypes.float32)
-    return _native.squared_deviation(x, filled(x, (), 0), axis, keepdims, 0)
 
 
 def _vector_norm(x: Array, axis: Axes | None, keepdims: bool, order: Any) -> Array:

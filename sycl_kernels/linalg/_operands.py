@@ -8,7 +8,7 @@ from numpy.linalg import LinAlgError
 from sycl_kernels import _native
 from sycl_kernels._array import dtypes, functions
 from sycl_kernels._array.creation.from_data import asarray, astype, beside
-from sycl_kernels._array.types import Array, DType
+from sycl_kernels._array.types import Array, Axes, DType
 
 _REAL_TYPES = {dtypes.complex64: dtypes.float32, dtypes.complex128: dtypes.float64}
 
@@ -102,3 +102,12 @@ def conjugated(x: Array) -> Array:
 
 def adjoint(x: Array) -> Array:
     return conjugated(x).mT
+
+
+def sum_of_squares(x: Array, axis: Axes | None, keepdims: bool = False) -> Array:
+    """In one pass, and in float32 for float16."""
+    if x.dtype.kind == "c":
+        return sum_of_squares(x.real, axis, keepdims) + sum_of_squares(x.imag, axis, keepdims)
+    if x.dtype is dtypes.float16:
+        x = astype(x, dtypes.float32)
+    return _native.squared_deviation(x, filled(x, (), 0), axis, keepdims, 0)

@@ -1,7 +1,8 @@
 """Sends each stack to our kernels or to the library. The functions match those of `_library`."""
 
+import math
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from sycl_kernels._array.types import Array
 from sycl_kernels._libraries import GENERIC, Domain
@@ -19,22 +20,28 @@ def _prefers_kernels(a: Array, are_faster: bool) -> bool:
     return are_faster or _LAPACK.current(a.device) == GENERIC
 
 
-def _routed(
-    ours: _Route[_Options, _Result], theirs: _Route[_Options, _Result], *, gpu: int, cpu: int
-) -> _Route[_Options, _Result]:
-    """`gpu` is the largest side at which our kernel is the faster for one matrix, and `cpu` for many.
+class _Reach(NamedTuple):
+    """The largest sides, of float32, at which our kernel is faster than the library."""
 
-    A GPU takes our matrices side by side and a library's in turn, while a CPU fills the lanes of
-    its vectors with them.
-    """
+    cpu_few: int
+    cpu_many: int
+    """A CPU fills the lanes of its vectors with a stack."""
+    gpu_one: int
+    gpu_many: int
+    """A GPU takes a stack of ours side by side, but slowly once it is beyond local memory."""
 
-    def route(a: Array, /, *args: _Options.args, **kwargs: _Options.kwargs) -> _Result:
+    def covers(self, a: Array) -> bool:
         count, m, n = a.shape
         if a.device.kind == "cpu":
-            are_faster = count >= 8 and m * n <= cpu**2
-        else:
-            are_faster = m * n <= gpu**2 * count
-        if _prefers_kernels(a, are_faster):
+            return m * n <= (self.cpu_many if count >= 16 else self.cpu_few) ** 2
+        return m * n * a.itemsize <= 4 * min(self.gpu_one**2 * math.sqrt(count), self.gpu_many**2)
+
+
+def _routed(
+    ours: _Route[_Options, _Result], theirs: _Route[_Options, _Result], reach: _Reach
+) -> _Route[_Options, _Result]:
+    def route(a: Array, /, *args: _Options.args, **kwargs: _Options.kwargs) -> _Result:
+        if _prefers_kernels(a, reach.covers(a)):
             try:
                 return ours(a, *args, **kwargs)
             except _small.TooLargeError:
@@ -44,16 +51,18 @@ def _routed(
     return route
 
 
-solve = _routed(_small.solve, _library.solve, gpu=96, cpu=32)
-inv = _routed(_small.inv, _library.inv, gpu=96, cpu=32)
-solve_triangular = _routed(_small.solve_triangular, _library.solve_triangular, gpu=64, cpu=32)
-det = _routed(_small.det, _library.det, gpu=96, cpu=32)
-slogdet = _routed(_small.slogdet, _library.slogdet, gpu=96, cpu=32)
-cholesky = _routed(_small.cholesky, _library.cholesky, gpu=64, cpu=32)
-reflectors = _routed(_small.reflectors, _library.reflectors, gpu=96, cpu=32)
-_larger_eigh = _routed(_small.eigh, _library.eigh, gpu=64, cpu=32)
-_short_qr = _routed(_small.qr, _library.qr, gpu=96, cpu=32)
-_short_svd = _routed(_small.svd, _library.svd, gpu=96, cpu=32)
+solve = _routed(_small.solve, _library.solve, _Reach(24, 48, 128, 220))
+inv = _routed(_small.inv, _library.inv, _Reach(16, 32, 100, 140))
+solve_triangular = _routed(
+    _small.solve_triangular, _library.solve_triangular, _Reach(16, 24, 128, 220)
+)
+det = _routed(_small.det, _library.det, _Reach(32, 48, 128, 220))
+slogdet = _routed(_small.slogdet, _library.slogdet, _Reach(32, 48, 128, 220))
+cholesky = _routed(_small.cholesky, _library.cholesky, _Reach(24, 48, 70, 150))
+reflectors = _routed(_small.reflectors, _library.reflectors, _Reach(24, 48, 170, 512))
+_larger_eigh = _routed(_small.eigh, _library.eigh, _Reach(10, 24, 72, 160))
+_short_qr = _routed(_small.qr, _library.qr, _Reach(24, 48, 170, 512))
+_short_svd = _routed(_small.svd, _library.svd, _Reach(10, 24, 128, 512))
 
 
 def eigh(a: Array, vectors: bool) -> tuple[Array, Array | None]:
@@ -62,23 +71,20 @@ def eigh(a: Array, vectors: bool) -> tuple[Array, Array | None]:
 
 
 def _is_for_tall_kernels(a: Array, columns: int) -> bool:
-    is_tall = columns <= a.shape[2] and _tall.can_shorten(a)
+    is_tall = columns <= a.shape[2] and _tall.suits(a)
     return is_tall and _prefers_kernels(a, are_faster=a.device.kind != "cpu")
 
 
 def qr(a: Array, columns: int) -> tuple[Array | None, Array]:
-    if _is_for_tall_kernels(a, columns):
-        return _tall.factor(a, columns > 0, lambda short: _short_qr(short, columns))
-    return _short_qr(a, columns)
+    if not _is_for_tall_kernels(a, columns):
+        return _short_qr(a, columns)
+    factors = _tall.Factors(a, with_q=columns > 0)
+    return factors.q() if columns else None, factors.r
 
 
 def svd(a: Array, columns: int) -> tuple[Array | None, Array, Array | None]:
     if not _is_for_tall_kernels(a, columns):
         return _short_svd(a, columns)
-
-    def finish(short: Array) -> tuple[Array | None, tuple[Array, Array | None]]:
-        u, s, vh = _short_svd(short, columns)
-        return u, (s, vh)
-
-    u, (s, vh) = _tall.factor(a, columns > 0, finish)
-    return u, s, vh
+    factors = _tall.Factors(a, with_q=columns > 0)
+    u, s, vh = _short_svd(factors.r, columns)
+    return None if u is None else factors.q(times=u), s, vh

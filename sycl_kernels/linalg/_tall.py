@@ -1,11 +1,8 @@
-"""Shortens a tall matrix by factoring its blocks of rows, all at once (TSQR).
+"""The QR factors of a tall matrix, from those of its blocks of rows, all at once (TSQR).
 
-The top rows stay as they are, and the others are replaced by their blocks' R. Householder's
-reflectors do not notice that change, so R and its signs are those of the whole matrix.
+The top rows stay as they are, and the others are replaced by their blocks' R, until one block is
+left. Householder's reflectors do not notice that change, so R has the signs that LAPACK gives it.
 """
-
-from collections.abc import Callable
-from typing import TypeVar
 
 from sycl_kernels import _native
 from sycl_kernels._array.products import matmul
@@ -13,38 +10,49 @@ from sycl_kernels._array.types import Array
 from sycl_kernels._native.linalg import factor_blocks, max_block_height
 from sycl_kernels.linalg._operands import new
 
-_Rest = TypeVar("_Rest")
 
-
-def can_shorten(a: Array) -> bool:
+def suits(a: Array) -> bool:
     """Whether each block would have several times the rows of its R."""
     _, m, n = a.shape
-    return m > max(3 * n, 128) and max_block_height(a) >= 3 * n
+    return m > max(2 * n, 96) and max_block_height(a) >= 3 * n
 
 
-def factor(
-    a: Array, wants_left: bool, finish: Callable[[Array], tuple[Array | None, _Rest]]
-) -> tuple[Array | None, _Rest]:
-    """`finish` splits a short matrix into one of its shape with orthonormal columns, and the rest."""
-    if not can_shorten(a):
-        return finish(a)
-    count, m, n = a.shape
-    blocks = -((n - m) // max_block_height(a))
-    height = (m - n) // blocks
-    top = m - blocks * height
+class Factors:
+    """R, and if `with_q`, the blocks' own Q, whose product is that of the matrix."""
 
-    short = new(a, (count, top + blocks * n, n))
-    short[:, :top] = a[:, :top]
-    q = new(a, (count, blocks * height, n)) if wants_left else None
-    factor_blocks(a[:, top:], q, short[:, top:])
-    short_left, rest = factor(short, wants_left, finish)
-    if q is None or short_left is None:
-        return None, rest
+    def __init__(self, a: Array, with_q: bool) -> None:
+        count, m, n = a.shape
+        self._levels: list[Array] = []
+        while m > n:
+            # The last block takes the top rows too.
+            most = max_block_height(a)
+            blocks = 1 if m <= most else -((n - m) // most)
+            top = 0 if m <= most else n + (m - n) % blocks
+            short = new(a, (count, top + blocks * n, n))
+            short[:, :top] = a[:, :top]
+            q = new(a, (count, blocks, (m - top) // blocks, n)) if with_q else None
+            factor_blocks(a[:, top:], None if q is None else _joined(q), short[:, top:])
+            self._levels += [] if q is None else [q]
+            a, m = short, top + blocks * n
+        self.r = a
 
-    def in_blocks(x: Array) -> Array:
-        return _native.reshape(x, (count, blocks, -1, n), False)
+    def q(self, times: Array | None = None) -> Array:
+        """Q, or its product with square matrices, which costs next to nothing more."""
+        *levels, last = self._levels
+        x = _joined(last) if times is None else _joined(last) @ times
+        for q in reversed(levels):
+            count, blocks, height, n = q.shape
+            top = x.shape[1] - blocks * n
+            longer = new(q, (count, top + blocks * height, n))
+            longer[:, :top] = x[:, :top]
+            matmul(q, _in_blocks(x[:, top:], blocks), _in_blocks(longer[:, top:], blocks))
+            x = longer
+        return x
 
-    left = new(a, a.shape)
-    left[:, :top] = short_left[:, :top]
-    matmul(in_blocks(q), in_blocks(short_left[:, top:]), in_blocks(left[:, top:]))
-    return left, rest
+
+def _joined(q: Array) -> Array:
+    return _native.reshape(q, (len(q), -1, q.shape[3]), False)
+
+
+def _in_blocks(x: Array, blocks: int) -> Array:
+    return _native.reshape(x, (len(x), blocks, -1, x.shape[2]), False)

@@ -21,7 +21,7 @@ def _real_type(name: str, dtype: DTypeLike | None, device: Device) -> DType:
     if dtype is None:
         return dtypes.default_real(device)
     real = np.dtype(dtype)
-    if real != dtypes.float32 and real != dtypes.float64:
+    if real not in (dtypes.float32, dtypes.float64):
         raise TypeError(f"{name}: dtype is float32 or float64, not {real}; convert with astype")
     return real
 

@@ -104,6 +104,7 @@ def test_onemkl():
         "success": "no_error",
         "f32": "single",
         "f64": "double",
+        "in_place": "inplace",
         "not_in_place": "not_inplace",
     }
     include = folder_of("mkl_dfti.h", os.getenv("MKLROOT"), sys.prefix)

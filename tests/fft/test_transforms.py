@@ -59,6 +59,13 @@ def test_any_strides_and_axes(layout):
 
 
 @pytest.mark.parametrize("name", ALONG_ANY_AXES)
+def test_enough_lines_for_several_cores(name):
+    x = sample(name, (3, 211, 347))
+    for axes in (0,), (2,), (1, 2), (0, 1, 2):
+        assert_transform(name, x, axes=axes)
+
+
+@pytest.mark.parametrize("name", ALONG_ANY_AXES)
 @pytest.mark.parametrize(
     ("shape", "s", "axes"),
     [

@@ -1,5 +1,7 @@
 """Every route meets LAPACK's test bounds on hard matrices, and leaves its operands alone."""
 
+import itertools
+
 import numpy as np
 import pytest
 from arrays import assert_close, assert_same, random
@@ -18,7 +20,7 @@ from matrices import (
 import sycl_kernels as sk
 from sycl_kernels import linalg
 from sycl_kernels._native import lapack
-from sycl_kernels.linalg._library import polar
+from sycl_kernels.linalg._library import polar, underflow
 
 SIDES = [1, 2, 3, 7, 10]
 SHAPES = [(1, 1), (4, 1), (1, 4), (2, 2), (3, 3), (9, 5), (5, 9), (8, 8)]
@@ -146,7 +148,7 @@ def test_single_matrices_in_a_library(library, dtype):
 
 @every_type
 def test_the_svd_by_the_polar_decomposition(library, dtype, monkeypatch):
-    monkeypatch.setattr(polar, "is_faster", lambda *_: True)
+    monkeypatch.setattr(underflow, "threatens", lambda _: True)
     monkeypatch.delattr(lapack, "gesvd")
     for shape in (1, 1), (9, 4), (35, 35):
         check_svd(shape, dtype)
@@ -154,9 +156,52 @@ def test_the_svd_by_the_polar_decomposition(library, dtype, monkeypatch):
 
 def test_an_inaccurate_polar_factor_is_not_used(library, monkeypatch):
     step = polar._step
-    monkeypatch.setattr(polar, "is_faster", lambda *_: True)
+    monkeypatch.setattr(underflow, "threatens", lambda _: True)
     monkeypatch.setattr(polar, "_step", lambda *operands: step(*operands) * 1.001)
     check_svd((9, 9), "float32")
+
+
+@every_type
+@pytest.mark.parametrize("routine", ["geqrf", "heevd"])
+def test_factors_that_underflow_spoils_are_made_again(library, routine, dtype, monkeypatch):
+    original, calls = getattr(lapack, routine), itertools.count()
+
+    def spoiling_first_tries(a, numbers, *options):
+        status = original(a, numbers, *options)
+        if next(calls) % 2 == 0:
+            numbers[0, 0] = 1.5
+            a[0, 0, 0] = np.sqrt(np.finfo(dtype).smallest_normal)
+        return status
+
+    monkeypatch.setattr(underflow, "threatens", lambda _: True)
+    monkeypatch.setattr(lapack, routine, spoiling_first_tries)
+    check_qr((9, 7), dtype) if routine == "geqrf" else check_eigh(7, dtype)
+
+
+@every_type
+def test_sound_factors_get_no_noise(library, dtype, monkeypatch):
+    monkeypatch.setattr(underflow, "threatens", lambda _: True)
+    monkeypatch.delattr(underflow, "with_noise")
+    for n in 3, 40, 300:
+        a = sk.asarray(random((2, n, n), dtype))
+        a[1] = np.diag(np.geomspace(1, 1e-25, n))
+        linalg.qr(a), linalg.eigh(a), linalg.eigvalsh(a)
+
+
+@every_type
+def test_equal_columns_and_tiny_ones(library, dtype):
+    """Their squares underflow on the way, while other columns are still large."""
+    for n in 30, 100:
+        points = np.r_[np.zeros(n // 2), np.linspace(1, 7, n // 2 - 1), 14]
+        a = np.exp(-((points[:, None] - points) ** 2))
+        a = np.array([a, a[::-1, ::-1], np.ones((n, n))], dtype)
+        for call in unchanged, one_by_one:
+            (q, r), (w, v), (u, s, vh) = (call(f, a) for f in (linalg.qr, linalg.eigh, linalg.svd))
+            for left, right in (q, r), (v, w[..., None] * adjoint(v)), (u, s[..., None] * vh):
+                assert_orthonormal(left)
+                assert_product(a, wide(left) @ wide(right))
+            alone = wide(call(linalg.eigvalsh, a))
+            assert_small((alone - wide(w))[:, None], n * norm(wide(a)), dtype)
 
 
 @every_type
@@ -190,6 +235,11 @@ def test_larger_matrices_on_the_default_route(device, dtype):
             check(n, dtype)
         check_qr((n + 9, n), dtype)
         check_svd((n + 9, n), dtype)
+
+
+def test_a_long_matrix_on_the_default_route(device):
+    check_qr((500, 70), "float32", ["reduced"])
+    check_svd((500, 70), "float32", [False])
 
 
 @pytest.mark.parametrize("dtype", ["float32", "complex128"])
@@ -228,6 +278,17 @@ def test_every_matrix_of_a_long_stack(route, count):
     assert_close(linalg.det(a), np.linalg.det(a), 99, scale=99)
     u, s, vh = linalg.svd(a)
     assert_product(a, (wide(u) * wide(s)[:, None]) @ wide(vh))
+
+
+@every_type
+def test_neighbours_whose_iterations_differ(device, dtype):
+    """They share a vector's lanes or a group, and their zeros split them at different places."""
+    shape = (2000, 5, 5)
+    a = random(shape, dtype) * (np.random.default_rng(0).random(shape) < 0.3)
+    u, s, vh = linalg.svd(a)
+    assert_product(a, (wide(u) * wide(s)[:, None]) @ wide(vh))
+    w, v = linalg.eigh(a := a + adjoint(a))
+    assert_product(a, (wide(v) * wide(w)[:, None]) @ adjoint(wide(v)))
 
 
 def test_more_right_hand_sides_than_a_group_holds(gpu_kernels):

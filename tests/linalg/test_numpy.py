@@ -42,9 +42,20 @@ def test_every_name_of_numpys_is_there():
     assert linalg.LinAlgError is np.linalg.LinAlgError
 
 
-SQUARE = (
-    "inv det slogdet cholesky qr eigvalsh svdvals pinv matrix_rank cond matrix_norm trace".split()
-)
+SQUARE = [
+    "inv",
+    "det",
+    "slogdet",
+    "cholesky",
+    "qr",
+    "eigvalsh",
+    "svdvals",
+    "pinv",
+    "matrix_rank",
+    "cond",
+    "matrix_norm",
+    "trace",
+]
 
 
 @pytest.mark.parametrize("dtype", TYPES)
@@ -61,7 +72,9 @@ def test_square_matrices(shape, dtype):
 )
 def test_empty_matrices(shape):
     a = np.zeros(shape, "complex64")
-    square = "inv det slogdet cholesky eigh eigvalsh".split() if shape[-1] == shape[-2] else []
+    square = (
+        ["inv", "det", "slogdet", "cholesky", "eigh", "eigvalsh"] if shape[-1] == shape[-2] else []
+    )
     for name in [*square, "qr", "svd", "svdvals", "pinv", "diagonal", "trace", "matrix_norm"]:
         agree(name, a)
     agree("svd", a, full_matrices=False)

@@ -130,12 +130,14 @@ struct WideProduct {
       return {sycl::ldexp(x.re, by), sycl::ldexp(x.im, by)};
     }
   }
+  /// By loops, which a CPU skips when no lane needs them.
   SK_INLINE T reduced(T x) {
-    const R size = sycl::fmax(sycl::fabs(real(x)), sycl::fabs(imag(x)));
-    if ((size > R(0x1p-30) && size < R(0x1p30)) || size == 0 || !sycl::isfinite(size)) return x;
-    const int power = sycl::ilogb(size);
-    exponent += power;
-    return shifted(x, -power);
+    constexpr int kStep = 30;
+    constexpr R kLarge = 1 << kStep;
+    const auto size = [&] { return sycl::fmax(sycl::fabs(real(x)), sycl::fabs(imag(x))); };
+    for (; size() > kLarge && sycl::isfinite(size()); exponent += kStep) x = x * (1 / kLarge);
+    for (; size() < 1 / kLarge && size() > 0; exponent -= kStep) x = x * kLarge;
+    return x;
   }
 };
 
@@ -171,16 +173,20 @@ struct Cholesky {
   static SK_INLINE void run(Team& team, const SmallJob& job, Index) {
     const int n = job.a.rows;
     const Matrix<T> a = team.take_matrix(n, n);
-    const Vector<T> column = team.take_vector();
+    // What the columns so far have left of the diagonal.
+    const auto rest = team.template take_vector<RealOf<T>>();
     team.load(a, job.a);
+    team.share(0, n, [&](int i) { rest[i] = real(a(i, i)); });
     bool is_indefinite = false;
     for (int k = 0; k < n; ++k) {
-      team.share(k, n, [&](int i) { column[i] = a(i, k) - dot(a.row(k), a.row(i), k); });
       team.sync();
-      is_indefinite |= real(column[k]) <= 0;
-      const auto root = sycl::sqrt(real(column[k]));
-      team.share(k, n, [&](int i) { a(i, k) = i == k ? convert<T>(root) : column[i] / root; });
-      team.sync();
+      is_indefinite |= rest[k] <= 0;
+      const auto root = sycl::sqrt(rest[k]);
+      if (team.leads()) a(k, k) = convert<T>(root);
+      team.share(k + 1, n, [&](int i) {
+        a(i, k) = (a(i, k) - dot(a.row(k), a.row(i), k)) / root;
+        rest[i] -= square(a(i, k));
+      });
     }
     team.fail_if(is_indefinite);
     team.store(job.results[0], a, Part::lower);

@@ -14,38 +14,39 @@ from collections.abc import Iterator
 import numpy as np
 
 from sycl_kernels._array import functions
-from sycl_kernels._array.mathematics import sums
 from sycl_kernels._array.types import Array
 from sycl_kernels._native import lapack
 from sycl_kernels._native.linalg import diagonal
-from sycl_kernels.linalg._library import householder
-from sycl_kernels.linalg._library.storage import any_set, empty, identities, matrices, packed
+from sycl_kernels.linalg._library import hermitian, householder
+from sycl_kernels.linalg._library.storage import (
+    any_set,
+    empty,
+    frobenius_norm,
+    identities,
+    lower_triangle,
+    matrices,
+    packed,
+)
 from sycl_kernels.linalg._library.systems import cholesky, substitute
-from sycl_kernels.linalg._operands import adjoint, real_type
+from sycl_kernels.linalg._operands import adjoint
 
 # A step through the Cholesky factor loses accuracy in proportion to its weight c.
 _MOST_CHOLESKY_WEIGHT = 100
 
 
-def is_faster(a: Array, columns: int) -> bool:
-    return a.device.kind != "cpu" and a.shape[2] >= (96 if columns else 192)
-
-
 def svd(a: Array, columns: int) -> tuple[Array | None, Array, Array | None] | None:
     """As the library's, for finite matrices of moderate size. None if it would be less accurate."""
-    batch, m, n = a.shape
-    square = a if m == n else householder.qr(a, 0)[1]
-    if (h := _hermitian_factor(square)) is None:
+    _, m, n = a.shape
+    h = _hermitian_factor(a if m == n else householder.qr(a, 0)[1])
+    if h is None or (found := hermitian.decompose(h, vectors=columns > 0)) is None:
         return None
-    w = empty(a, (batch, n), real_type(a))
-    if any_set(lapack.heevd(h, w, bool(columns))):
-        return None
+    w, v = found
     s = functions.maximum(w[:, ::-1], 0)
     if not columns:
         return None, s, None
     # P V would not do for U, since P is not unitary where A is singular. The columns of A V are
     # orthogonal and in descending order, so its R is S but for signs.
-    v = packed(h[:, :, ::-1])
+    v = packed(v[:, :, ::-1])
     r, tau, _ = householder.factor(a @ v)
     u = householder.q_of(r, tau, columns)
     is_negative = diagonal(r).real < 0
@@ -53,16 +54,16 @@ def svd(a: Array, columns: int) -> tuple[Array | None, Array, Array | None] | No
 
 
 def _hermitian_factor(a: Array) -> Array | None:
-    real = np.finfo(a.dtype)
-    size = _frobenius_norm(a)
-    p = a / functions.maximum(size, float(real.eps) ** 2)
-    for weights in _weights(float(real.eps)):
+    """Its lower triangle, packed."""
+    eps, size = float(np.finfo(a.dtype).eps), frobenius_norm(a)
+    p = a / functions.maximum(size, eps**2)[:, None, None]
+    for weights in _weights(eps):
         p = _step(p, *weights)
     h = adjoint(p) @ a
-    h = packed((h + adjoint(h)) / 2)
+    h = (h + adjoint(h)) / 2
     # Without pivoting, the QR steps are not proven to be stable.
-    allowed = 4 * math.sqrt(a.shape[2]) * float(real.eps) * size
-    return None if any_set(~(_frobenius_norm(a - p @ h) <= allowed)) else h
+    is_accurate = frobenius_norm(a - p @ h) <= 4 * math.sqrt(a.shape[2]) * eps * size
+    return None if any_set(~is_accurate) else lower_triangle(h)
 
 
 def _weights(eps: float) -> Iterator[tuple[float, float, float]]:
@@ -92,8 +93,3 @@ def _step(x: Array, a: float, b: float, c: float) -> Array:
         lower = cholesky(c * (x @ adjoint(x)) + identities(x, n))
         quotient = substitute(adjoint(lower), substitute(lower, x, lower=True), lower=False)
     return b / c * x + (a - b / c) * quotient
-
-
-def _frobenius_norm(x: Array) -> Array:
-    squares = functions.square(functions.abs(x))
-    return functions.sqrt(sums.sum(squares, axis=(1, 2), keepdims=True))

@@ -1,5 +1,7 @@
 """Eigenvalues and singular values, with their vectors."""
 
+from contextlib import nullcontext
+
 import numpy as np
 from numpy.linalg import LinAlgError
 
@@ -9,7 +11,7 @@ from sycl_kernels._array.types import Array
 from sycl_kernels._errors import DeviceError
 from sycl_kernels._libraries import Domain
 from sycl_kernels._native import lapack
-from sycl_kernels.linalg._library import polar
+from sycl_kernels.linalg._library import hermitian, householder, polar, underflow
 from sycl_kernels.linalg._library.scaling import bring_into_range, matrix_peaks
 from sycl_kernels.linalg._library.storage import (
     any_set,
@@ -31,17 +33,23 @@ def eigh(a: Array, vectors: bool) -> tuple[Array, Array | None]:
     """The ascending values, and the vectors if asked for, from the lower triangle."""
     work = with_real_diagonal(lower_triangle(packed(a)))
     factors = _scale_finite(work, _NO_EIGENVALUES)
-    w = empty(a, a.shape[:2], real_type(a))
-    _check(lapack.heevd(work, w, vectors), _NO_EIGENVALUES)
-    return result(w / factors, a), result(work, a) if vectors else None
+    if (found := hermitian.decompose(work, vectors)) is None:
+        raise LinAlgError(_NO_EIGENVALUES)
+    w, v = found
+    return result(w / factors, a), result(v, a) if vectors else None
 
 
 def svd(a: Array, columns: int) -> tuple[Array | None, Array, Array | None]:
     """`u` with that many columns, `s` and `vh`; or `s` alone for none. `a` is not wide."""
     work = packed(a)
     factors = _scale_finite(work, _NO_SVD)
-    found = polar.svd(work, columns) if polar.is_faster(a, columns) else None
-    u, s, vh = found or _gesvd(work, columns)
+    if not underflow.threatens(a):
+        # The work on a tall matrix is mostly its QR.
+        with householder.best_library(a) if a.shape[1] >= 2 * a.shape[2] else nullcontext():
+            u, s, vh = _gesvd(work, columns)
+    else:  # That is a GPU, where this is also the faster way.
+        found = polar.svd(work, columns)
+        u, s, vh = found or _gesvd(underflow.with_noise(work, matrix_peaks(work)), columns)
     s = result(s / factors, a)
     return (None, s, None) if u is None or vh is None else (result(u, a), s, result(vh, a))
 

@@ -3,10 +3,11 @@
 import numpy as np
 
 from sycl_kernels import _native
+from sycl_kernels._array import functions
 from sycl_kernels._array.creation.from_data import asnumpy
 from sycl_kernels._array.types import Array, DType
 from sycl_kernels._native.linalg import diagonal
-from sycl_kernels.linalg._operands import real_type
+from sycl_kernels.linalg._operands import real_type, sum_of_squares
 
 
 def empty(like: Array, shape: tuple[int, ...], dtype: DType) -> Array:
@@ -46,6 +47,11 @@ def with_real_diagonal(work: Array) -> Array:
 def parts(x: Array) -> Array:
     """A view of the real and imaginary parts, side by side along a contiguous last axis."""
     return _native.reinterpret(x, real_type(x))
+
+
+def frobenius_norm(x: Array) -> Array:
+    """Of each matrix, which must be of moderate size."""
+    return functions.sqrt(sum_of_squares(x, (1, 2)))
 
 
 def result(x: Array, operand: Array) -> Array:
