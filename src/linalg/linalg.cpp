@@ -55,13 +55,15 @@ bool plan_teams(SmallJob& job, const DeviceInfo& device, int element_size) {
   // A small team wastes fewer lanes, but local memory must hold enough to keep the device busy.
   constexpr Index kItems = 128, kBanks = 32;
   const Index bytes = job.room.size() * element_size, count = job.count * job.strips;
-  const Index widest = job.room.side ? job.room.rows + job.room.side : job.room.columns;
+  const Index widest =
+      job.room.side ? job.room.rows + job.room.side : job.room.columns - (job.task == Task::eigh);
   const Index bytes_per_lane = bytes <= 640 ? 160 : 384;
-  const Index wanted = std::max(bytes / bytes_per_lane, 512 * device.compute_units / count);
-  const Index most_items = std::min(kGroupSize, device.max_group_size);
-  job.lanes = std::min<Index>(
-      std::bit_ceil<std::uint64_t>(std::min(wanted, widest - (job.task == Task::eigh))),
-      most_items);
+  Index lanes =
+      std::min(std::max(bytes / bytes_per_lane, 512 * device.compute_units / count), widest);
+  // Where the device has lanes to spare, they speed up loading and storing.
+  if (count <= device.compute_units) lanes = std::max(lanes, job.room.size() / 32);
+  job.lanes = std::min<Index>(std::bit_ceil<std::uint64_t>(lanes),
+                              std::min(kGroupSize, device.max_group_size));
   const Index matrices = std::min({kItems / job.lanes, device.local_memory / 4 / bytes,
                                    ceil_div(job.count, device.compute_units)});
   job.matrices = std::bit_floor<std::uint64_t>(std::max<Index>(matrices, 1));

@@ -30,6 +30,7 @@ class Block {
     T heads[2][kMaxTallColumns];
     Quad sums[2 * kGroupSize / kTallQuad];
     Reflector<T> reflectors[kMaxTallColumns];
+    RealOf<T> units[kMaxTallColumns];  // which undo the columns' scaling
   };
 
   SK_INLINE Block(sycl::nd_item<1> item, Shared& shared, int columns)
@@ -43,37 +44,34 @@ class Block {
         per_part_(1.0f / parts_) {}
 
   SK_INLINE void factor(const TallJob& job, Index member, Index block) {
-    const auto each_row = [&]<int kCount>(const Stack& x, int rows, auto body) SK_INLINE_LAMBDA {
+    const auto each_row = [&](const Stack& x, auto body) SK_INLINE_LAMBDA {
       each_column([&](Column& own, int column) SK_INLINE_LAMBDA {
-        T* at = &element<T>(x, member, block * rows + part_, column);
-        const int count = column < columns_ ? rows_before(rows) : 0;
+        T* at = &element<T>(x, member, block * job.height + part_, column);
+        const int count = column < columns_ ? rows_before(job.height) : 0;
 #pragma unroll
-        for (int i = 0; i < kCount; ++i, at += parts_ * x.row_stride) {
-          if (i < count) body(*at, own, column, i);
+        for (int i = 0; i < kLength; ++i, at += parts_ * x.row_stride) {
+          if (i < count) body(*at, own.at[i]);
         }
       });
     };
-    each_row.template operator()<kLength>(job.a, job.height,
-                                          [](T x, Column& own, int, int i) { own.at[i] = x; });
+    each_row(job.a, [](T given, T& own) { own = given; });
     scale_columns();
 #pragma nounroll
-    for (int k = 0; k < columns_; ++k) step<true>(k);
-    each_row.template operator()<kTop>(job.r, columns_, [&](T& r, Column& own, int column, int i) {
-      r = i < rows_before(column + 1) ? own.at[i] * own.unit : T{};
-    });
+    for (int k = 0; k < columns_; ++k) {
+      reduce(k, [&](int column) -> T& {
+        return element<T>(job.r, member, block * columns_ + k, column);
+      });
+    }
     if (!job.q.data) return;
-    // The same steps backwards, on the identity, give Q.
     sync();
 #pragma nounroll
-    for (int k = columns_ - 1; k >= 0; --k) step<false>(k);
-    each_row.template operator()<kLength>(job.q, job.height,
-                                          [](T& q, Column& own, int, int i) { q = own.at[i]; });
+    for (int k = columns_ - 1; k >= 0; --k) expand(k);
+    each_row(job.q, [](T& q, T own) { q = own; });
   }
 
  private:
   struct Column {
     T at[kLength] = {};
-    RealOf<T> unit;  // which undoes its scaling
   };
 
   /// If their number is odd, one more column holds zeros.
@@ -114,34 +112,25 @@ class Block {
       const auto scale = scale_for(most);
 #pragma unroll
       for (T& x : own.at) x = x * scale;
-      own.unit = 1 / scale;
+      if (part_ == 0) shared_.units[column] = 1 / scale;
     });
   }
 
-  template <bool kIsForward>
-  SK_INLINE void step(int k) {
-    // This part has `above` rows up to row k. The last of them is at `slot` if it is row k itself.
-    const int above = rows_before(k + 1);
-    const int slot = part_ + (above - 1) * parts_ == k ? above - 1 : -1;
-    Part& shared_tail = shared_.tail[k % 2][part_];
-    T* const heads = shared_.heads[k % 2];
+  /// Where this part has row k, or -1.
+  SK_INLINE int slot_of(int k) const {
+    const int slot = rows_before(k);
+    return part_ + slot * parts_ == k ? slot : -1;
+  }
 
+  /// Hands round column k, which is zero down to row k, and sums its products with the later ones.
+  SK_INLINE Part share_column(int k) {
+    Part& shared_tail = shared_.tail[k % 2][part_];
     each_column([&](Column& own, int column) SK_INLINE_LAMBDA {
-      if (column == k) {
+      if (column != k) return;
 #pragma unroll
-        for (int i = 0; i < kLength; ++i) {
-          shared_tail.at[i] = i < kTop && i < above ? T{} : own.at[i];
-          if (!kIsForward) own.at[i] = i < kTop && i == slot ? kOne<T> : T{};
-        }
-      }
-      if (slot < 0) return;
-      T head{};
-#pragma unroll
-      for (int i = 0; i < kTop; ++i) head = i == slot ? own.at[i] : head;
-      heads[column] = head;
+      for (int i = 0; i < kLength; ++i) shared_tail.at[i] = own.at[i];
     });
     sync();
-
     const Part tail = shared_tail;
     each_column([&](Column& own, int column) SK_INLINE_LAMBDA {
       if (column < k) return;
@@ -151,23 +140,57 @@ class Block {
       sum_of(part_, column) = sums[0] + sums[1];
     });
     sync();
+    return tail;
+  }
 
-    const Reflector<T> h =
-        kIsForward ? Reflector<T>::of(heads[k], real(total(k))) : shared_.reflectors[k];
-    if (kIsForward && item_.get_local_id(0) == 0) shared_.reflectors[k] = h;
-    each_column([&](Column& own, int column) SK_INLINE_LAMBDA {
-      if (column < k) return;
-      T head = convert<T>(h.beta);
-      if (!kIsForward || column > k) {
-        const T weight = (kIsForward ? h.adjoint() : h).weight(heads[column], total(column));
-        const T factor = weight * h.scale;
+  SK_INLINE static void subtract(Column& own, T factor, const Part& tail) {
 #pragma unroll
-        for (int i = 0; i < kLength; ++i) own.at[i] = own.at[i] - factor * tail.at[i];
+    for (int i = 0; i < kLength; ++i) own.at[i] = own.at[i] - factor * tail.at[i];
+  }
+
+  /// Makes and applies reflector k. Row k leaves the registers, for `r(column)`.
+  SK_INLINE void reduce(int k, auto r) {
+    const int slot = slot_of(k);
+    T* const heads = shared_.heads[k % 2];
+    if (slot >= 0) {
+      each_column([&](Column& own, int column) SK_INLINE_LAMBDA {
+        T head{};
+#pragma unroll
+        for (int i = 0; i < kTop; ++i) {
+          if (i == slot && column >= k) head = std::exchange(own.at[i], T{});
+        }
+        heads[column] = head;
+      });
+    }
+    const Part tail = share_column(k);
+    const auto h = Reflector<T>::of(heads[k], real(total(k)));
+    if (item_.get_local_id(0) == 0) shared_.reflectors[k] = h;
+    each_column([&](Column& own, int column) SK_INLINE_LAMBDA {
+      T head = column == k ? convert<T>(h.beta) : T{};
+      if (column > k) {
+        const T weight = h.adjoint().weight(heads[column], total(column));
+        subtract(own, weight * h.scale, tail);
         head = heads[column] - weight;
       }
+      if (slot >= 0 && column < columns_) r(column) = head * shared_.units[column];
+    });
+  }
+
+  /// The steps, taken backwards on the identity, give Q. Row k of the later columns is still zero.
+  SK_INLINE void expand(int k) {
+    const Part tail = share_column(k);
+    const Reflector<T> h = shared_.reflectors[k];
+    const int slot = slot_of(k);
+    each_column([&](Column& own, int column) SK_INLINE_LAMBDA {
+      if (column < k) return;
+      const T head = column == k ? kOne<T> : T{};
+      const T weight = column == k ? h.tau : h.weight({}, total(column));
+      // Column k holds the tail itself, which must go first.
+      if (column == k) own = {};
+      subtract(own, weight * h.scale, tail);
       if (slot < 0) return;
 #pragma unroll
-      for (int i = 0; i < kTop; ++i) own.at[i] = i == slot ? head : own.at[i];
+      for (int i = 0; i < kTop; ++i) own.at[i] = i == slot ? head - weight : own.at[i];
     });
   }
 
@@ -187,7 +210,7 @@ struct Tall {
   // Left alone, the compiler takes so many registers for float32 that only one group is resident.
   [[intel::max_work_group_size(1, 1, sizeof(T) == 4 ? 2 * kGroupSize : kGroupSize)]]
 #endif
-  void operator()(sycl::nd_item<1> item) const {
+      void operator()(sycl::nd_item<1> item) const {
     using Shared = typename Block<T>::Shared;
     Shared& shared = *sycl::ext::oneapi::group_local_memory_for_overwrite<Shared>(item.get_group());
     const Index group = group_index(item, first_group);

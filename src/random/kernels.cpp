@@ -235,7 +235,8 @@ void sk_standard(sycl::queue& queue, const DeviceInfo& device, const Draw& draw,
 void sk_integers(sycl::queue& queue, const DeviceInfo& device, const Draw& draw, std::uint64_t low,
                  std::uint64_t reach, int word_size) {
   const auto run = [&]<class Out, class Word = std::uint32_t>() {
-    launch_counters(queue, device, draw, IntegersBody<Word, Out>{{}, draw.out, Out(low), Word(reach)});
+    launch_counters(queue, device, draw,
+                    IntegersBody<Word, Out>{{}, draw.out, Out(low), Word(reach)});
   };
   if (word_size == 8) return run.operator()<std::uint64_t, std::uint64_t>();
   dispatch_size<8>(size_of(draw.dtype), run);

@@ -58,9 +58,9 @@ solve_triangular = _routed(
 )
 det = _routed(_small.det, _library.det, _Reach(32, 48, 128, 220))
 slogdet = _routed(_small.slogdet, _library.slogdet, _Reach(32, 48, 128, 220))
-cholesky = _routed(_small.cholesky, _library.cholesky, _Reach(24, 48, 70, 150))
+cholesky = _routed(_small.cholesky, _library.cholesky, _Reach(24, 48, 70, 120))
 reflectors = _routed(_small.reflectors, _library.reflectors, _Reach(24, 48, 170, 512))
-_larger_eigh = _routed(_small.eigh, _library.eigh, _Reach(10, 24, 72, 160))
+_larger_eigh = _routed(_small.eigh, _library.eigh, _Reach(10, 24, 72, 100))
 _short_qr = _routed(_small.qr, _library.qr, _Reach(24, 48, 170, 512))
 _short_svd = _routed(_small.svd, _library.svd, _Reach(10, 24, 128, 512))
 

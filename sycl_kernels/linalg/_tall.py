@@ -14,7 +14,7 @@ from sycl_kernels.linalg._operands import new
 def suits(a: Array) -> bool:
     """Whether each block would have several times the rows of its R."""
     _, m, n = a.shape
-    return m > max(2 * n, 96) and max_block_height(a) >= 3 * n
+    return m > max(n + 16, 100) and max_block_height(a) >= 3 * n
 
 
 class Factors:

@@ -253,7 +253,7 @@ def test_gpu_kernels_beyond_local_memory(gpu_kernels, dtype):
 
 
 @every_type
-@pytest.mark.parametrize("shape", [(129, 1), (9001, 3), (700, 17), (451, 64)], ids=str)
+@pytest.mark.parametrize("shape", [(129, 1), (9001, 3), (700, 17), (101, 63), (451, 64)], ids=str)
 def test_tall_matrices(gpu_kernels, shape, dtype):
     check_qr(shape, dtype, ["reduced"])
     check_svd(shape[::-1], dtype, [False])

@@ -140,8 +140,10 @@ void run_on_each(const WithWork<Operands...>& routine, const char* name, const A
 
 // The batched routines give each matrix a few work-groups, so they need many matrices to fill the
 // GPU. Their grids and work space grow with the batch, so it goes in steps.
-bool suits_batched(const Array& a) { return batch(a) > 1 + rows(a) / 32 && rows(a) <= 512; }
-constexpr Int kStep = 1024;
+constexpr Int kMostBatchedRows = 512, kStep = 1024;
+bool suits_batched(const Array& a) {
+  return batch(a) > 1 + rows(a) / 32 && rows(a) <= kMostBatchedRows;
+}
 
 /// The addresses of the matrices in `x`, from a column on, as the batched routines take them.
 Array addresses(const Array& x, Int column = 0) {
@@ -290,7 +292,8 @@ void ungqr(const Array& a, const Array& tau) {
 
 void heevd(const Array& a, const Array& w, bool vectors, const Array& info) {
   const Int n = rows(a);
-  if (!api.heev_batched || !suits_batched(a)) {
+  // This batched routine is the faster even for one matrix.
+  if (!api.heev_batched || n > kMostBatchedRows) {
     return run_on_each(api.heevd, "syevd", a, info, [&](Int i) {
       return std::tuple(job(vectors), Fill::lower, n, type(a), member(a, i), n, type(w),
                         member(w, i), type(a));

@@ -136,7 +136,8 @@ class Pass {
   Owned whole_, last_;
 };
 
-/// The last axis goes from the input to the output. The others are worked in place, in the spectrum.
+/// The last axis goes from the input to the output. The others are worked in place, in the
+/// spectrum.
 class MklPlan : public Plan {
  public:
   explicit MklPlan(const Problem& p) : is_to_real_(p.operation == Operation::to_real) {

@@ -77,7 +77,8 @@ class Band {
       } while (is_busy && !has_vectors);
       if (team.leads()) notes_[0] = first_, notes_[1] = is_busy ? last_ : first_;
       team.sync();
-      if (notes_[0] < notes_[1]) rotate(notes_[0], notes_[1]);
+      is_busy = notes_[0] < notes_[1];
+      if (is_busy) rotate(notes_[0], notes_[1]);
       team.sync();
     } while (team.any(is_busy));
     return last_ == 0;
@@ -156,21 +157,23 @@ class Band {
   SK_INLINE bool find_block() {
     // Small values keep their digits where that converges, and otherwise yield to the large ones.
     const R floor = kEpsilon<R> * size_ * (++stalled_ > kPatience ? 1 : kEpsilon<R>);
-    R below = least_ = most_ = sycl::fabs(d[last_]);
-    for (first_ = last_; first_ > 0; --first_) {
-      const R above = sycl::fabs(d[first_ - 1]), beside = sycl::fabs(e[first_ - 1]);
-      if (beside > floor && beside > kEpsilon<R> * (above + below)) {
-        least_ = sycl::fmin(least_, above);
-        most_ = sycl::fmax(most_, sycl::fmax(above, beside));
-      } else {
-        e[first_ - 1] = 0;
-        if (first_ < last_) break;
-        --last_;
-        stalled_ = 0;
-        least_ = most_ = above;
-      }
-      below = above;
+    const auto splits = [&](int k) SK_INLINE_LAMBDA {
+      const R beside_both = kEpsilon<R> * (sycl::fabs(d[k]) + sycl::fabs(d[k + 1]));
+      return !(sycl::fabs(e[k]) > sycl::fmax(floor, beside_both));
+    };
+    for (; last_ > 0 && splits(last_ - 1); stalled_ = 0) e[--last_] = 0;
+    first_ = 0;
+    least_ = most_ = sycl::fabs(d[0]);
+    // From the top, and with no branch, so that the loads overlap.
+#pragma unroll 4
+    for (int k = 0; k < last_; ++k) {
+      const R below = sycl::fabs(d[k + 1]), beside = sycl::fabs(e[k]);
+      const bool starts = splits(k);
+      first_ = starts ? k + 1 : first_;
+      least_ = starts ? below : sycl::fmin(least_, below);
+      most_ = starts ? below : sycl::fmax(most_, sycl::fmax(below, beside));
     }
+    if (first_ > 0) e[first_ - 1] = 0;
     return last_ > 0;
   }
 

@@ -45,7 +45,7 @@ SK_INLINE bool eliminate(const auto& team, Matrix<T> a, int n, int columns, Vect
 template <class T>
 SK_INLINE void substitute(const auto& team, Matrix<T> u, Vector<T> pivots, int n, Matrix<T> b,
                           int columns) {
-  if (4 * columns > team.size()) {
+  if (4 * columns > team.size() || 16 * (columns - 1) > n) {
     return team.share(0, columns, [&](int j) {
       for (int k = n - 1; k >= 0; --k) {
         b(k, j) = b(k, j) / pivots[k];

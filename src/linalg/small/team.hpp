@@ -37,10 +37,10 @@ class Team {
   SK_INLINE void sync() const {
     if constexpr (!kAlone) sycl::group_barrier(item_.get_group());
   }
-  /// Whether any team that must keep step with this one says so.
+  /// Whether any team that must keep step with this one says so. A team's lanes must agree.
   SK_INLINE bool any(bool says) const {
     if constexpr (kAlone) return says;
-    return sycl::any_of_group(item_.get_group(), says);
+    return job_.matrices == 1 ? says : sycl::any_of_group(item_.get_group(), says);
   }
   /// Calls `body(i)` for this lane's share of the range.
   SK_INLINE void share(int first, int end, auto body) const {

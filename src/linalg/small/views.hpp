@@ -39,31 +39,42 @@ struct Conjugated {
   SK_INLINE T operator[](int i) const { return conj(x[i]); }
 };
 
+/// Calls `body.operator()<count>(first)` on batches that make up a length. A lone matrix's time
+/// goes in waiting for loads, so each batch issues all of its own first.
+template <class T>
+SK_INLINE void in_batches(int length, auto body) {
+  int i = 0;
+  const auto take = [&]<int kCount>() SK_INLINE_LAMBDA {
+#pragma nounroll
+    for (; i + kCount <= length; i += kCount) body.template operator()<kCount>(i);
+  };
+  constexpr bool kIsLong = kChunked && sizeof(T) == 4;
+  if constexpr (kIsLong) take.template operator()<8>();
+  take.template operator()<kIsLong ? 2 : 4>();
+  take.template operator()<1>();
+}
+
 /// x' y.
 template <class T>
 SK_INLINE T dot(auto x, Vector<T> y, int length) {
   T sum{};
-#pragma unroll 4
-  for (int i = 0; i < length; ++i) sum = sum + conj(x[i]) * y[i];
+  in_batches<T>(length, [&]<int kCount>(int i) SK_INLINE_LAMBDA {
+#pragma unroll
+    for (int k = 0; k < kCount; ++k) sum = sum + conj(x[i + k]) * y[i + k];
+  });
   return sum;
 }
 
 /// y -= factor * x.
 template <class T>
 SK_INLINE void subtract(Vector<T> y, T factor, auto x, int length) {
-  // The compiler cannot move a load above a store, so several loads come first.
-  constexpr int kBatch = 4;
-  int i = 0;
-#pragma nounroll
-  for (; i + kBatch <= length; i += kBatch) {
-    T values[kBatch];
+  in_batches<T>(length, [&]<int kCount>(int i) SK_INLINE_LAMBDA {
+    T values[kCount];
 #pragma unroll
-    for (int k = 0; k < kBatch; ++k) values[k] = y[i + k] - factor * x[i + k];
+    for (int k = 0; k < kCount; ++k) values[k] = y[i + k] - factor * x[i + k];
 #pragma unroll
-    for (int k = 0; k < kBatch; ++k) y[i + k] = values[k];
-  }
-#pragma nounroll
-  for (; i < length; ++i) y[i] = y[i] - factor * x[i];
+    for (int k = 0; k < kCount; ++k) y[i + k] = values[k];
+  });
 }
 
 template <class T>

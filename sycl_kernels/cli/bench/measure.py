@@ -61,8 +61,9 @@ def median_seconds(
         wait()
         return (perf_counter() - start) / calls
 
-    once = batch(1)
-    batches = 7 if once < budget else 1
+    if (once := batch(1)) >= budget:
+        return once
+    batches = 7
     calls = min(max(int(budget / batches / once), 1), 2000)
     return statistics.median(batch(calls) for _ in range(batches))
 
