@@ -17,6 +17,7 @@ Where to start:
   NumPy, dpnp, CuPy, PyTorch and JAX.
 - Functions: those of the array API standard, such as `zeros`, `exp`, `sum`, `sort` and `matmul`.
   NumPy's own, such as `np.sum(x)`, run on the device too where there is one of ours.
+- `linalg`, `fft` and `random` are NumPy's modules of those names, on the device.
 - Fewer kernels: `fuse` makes one of a Python function.
 - Your own kernels: `compile` builds SYCL C++, and `load` opens what was saved.
 - `blas` chooses the library behind `matmul`, `fhe` has TFHE's keyswitches, and `memory` the pools.

@@ -29,6 +29,13 @@ class DeviceError(Error):
     __module__ = "sycl_kernels"
 
 
+class NoRoutineError(DeviceError):
+    """The device has no library for this work. Given our arrays, NumPy then does it on the host."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return DeviceError, self.args
+
+
 class CompileError(Error):
     """A kernel failed to compile, or there is no compiler. The message quotes the compiler.
 

@@ -18,7 +18,8 @@ def has(module):
 
 
 def public_objects():
-    modules = [sk, sk.blas, sk.fhe, kernels, sk.memory, *([sk.dask] if has("distributed") else [])]
+    modules = [sk, sk.blas, sk.fft, sk.fhe, kernels, sk.linalg, sk.memory, sk.random]
+    modules += [sk.dask] if has("distributed") else []
     for module in modules:
         prefix = module.__name__.replace("sycl_kernels", "sk")
         yield prefix, module

@@ -125,7 +125,7 @@ def test_a_fused_function(device, no_compiler):
 def everything():
     x, group = sk.asarray([3, 1, 3]), sk.DeviceGroup([sk.current_device()])
     module = sk.load(DATA / "blend.skmod")
-    namespaces = [sk, sk.blas, sk.fhe, sk.kernels]
+    namespaces = [sk, sk.blas, sk.fft, sk.fhe, sk.kernels, sk.linalg, sk.random]
     members = [
         getattr(space, name)
         for space in namespaces
@@ -136,6 +136,7 @@ def everything():
         *(x, x.device, x.sum, x.__dlpack_device__(), group, group.replicate(x)),
         *(module, module.image, sk.fuse(sk.exp), *unpickled("keys"), *unpickled("results")),
         *(sk.memory.stats(), sk.blas.Problem("a", "b", "c"), sk.__array_namespace_info__()),
+        *(sk.linalg.svd(sk.eye(2)), sk.random.default_rng(0), sk.random.Philox4x32(0)),
         *(member for member in members if type(member) is FunctionType),
     ]
 

@@ -12,6 +12,7 @@ from sycl_kernels import _native
 from sycl_kernels._array.creation.from_data import asnumpy, astype
 from sycl_kernels._array.registry import IMPLEMENTATIONS, Implementation, from_lazy_module
 from sycl_kernels._array.types import Array, DType
+from sycl_kernels._errors import NoRoutineError
 
 _OPERANDS = (Array, np.ndarray)
 
@@ -34,13 +35,16 @@ def array_function(
             return NotImplemented
     known = IMPLEMENTATIONS.get(function) or from_lazy_module(function)
     call = known and known.arguments(args, kwargs)
-    if not known or not call or (len(types) > 1 and _has_host_target(known, *call)):
-        # The implementation does not dispatch again, which arrays in other containers would cause.
-        return _on_host(inspect.unwrap(function), args, kwargs)
-    args, kwargs = call
-    if "device" in known.keywords and kwargs.get("device") is None:
-        kwargs = {**kwargs, "device": x.device}  # with `like=x`, nothing else names the device
-    return known.ours(*args, **kwargs)
+    if known and call and not (len(types) > 1 and _has_host_target(known, *call)):
+        positional, named = call
+        if "device" in known.keywords and named.get("device") is None:
+            named = {**named, "device": x.device}  # with `like=x`, nothing else names the device
+        try:
+            return known.ours(*positional, **named)
+        except NoRoutineError:
+            pass
+    # The implementation does not dispatch again, which arrays in other containers would cause.
+    return _on_host(inspect.unwrap(function), args, kwargs)
 
 
 def array_ufunc(x: Array, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:

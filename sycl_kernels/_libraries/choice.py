@@ -10,7 +10,7 @@ from typing import NamedTuple
 from warnings import warn
 
 from sycl_kernels._devices import Device, devices, resolve
-from sycl_kernels._errors import DeviceError
+from sycl_kernels._errors import DeviceError, NoRoutineError
 from sycl_kernels._libraries.catalogue import DOMAINS, LIBRARIES
 from sycl_kernels._libraries.opened import path_of
 from sycl_kernels._native import libraries as native
@@ -136,7 +136,8 @@ class Domain(NamedTuple):
     def _lack(self, device: Device, problems: Iterable[Problem]) -> DeviceError:
         """The error of work that needs a library."""
         module, _, work = DOMAINS[self.name]
-        return DeviceError(f"{module}: {work} needs a library, and {_cannot_use(device, problems)}")
+        reason = _cannot_use(device, problems)
+        return NoRoutineError(f"{module}: {work} needs a library, and {reason}")
 
     def _problem(self, name: str, device: Device) -> Problem | None:
         if name == GENERIC:

@@ -10,7 +10,7 @@ from sycl_kernels._array import dtypes, functions
 from sycl_kernels._array.creation.from_data import asarray, astype, beside
 from sycl_kernels._array.types import Array, Axes, DType
 
-_REAL_TYPES = {dtypes.complex64: dtypes.float32, dtypes.complex128: dtypes.float64}
+_REAL_TYPES: dict[DType, DType] = {dtypes.complex64: dtypes.float32, dtypes.complex128: dtypes.float64}
 
 
 def arrays(*operands: object) -> list[Array]:

@@ -24,6 +24,13 @@ def test_a_device_without_double_precision(device):
         assert sk.linspace(0, 2**62, 4, dtype=int).tolist() == [n * 2**62 // 3 for n in range(4)]
         assert sk.sort(i.astype("float16"))[-1].item() == 98
 
+        a = sk.random.default_rng(0).integers(-9, 9, (40, 3, 3)) + 30 * sk.eye(3, dtype=int)
+        for name in "inv", "det", "svdvals", "eigvalsh", "pinv", "norm":
+            result = getattr(sk.linalg, name)(a)
+            assert result.dtype == x.dtype
+            np.testing.assert_allclose(result, getattr(np.linalg, name)(sk.asnumpy(a)), 1e-4, 1e-6)
+        assert sk.fft.fft(i).dtype == "complex64" and sk.fft.fftfreq(4).dtype == x.dtype
+
         for call in lambda: sk.zeros(1, "float64"), lambda: sk.asarray(np.ones(1)), lambda: x + i:
             with pytest.raises(TypeError, match="no double precision.*use float32"):
                 call()

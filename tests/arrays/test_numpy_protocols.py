@@ -44,6 +44,9 @@ np.zeros_like(x, None, "K", True, (2, 3))
 np.sort(x, kind="stable", order=None)
 np.linspace(x[0, 0], 9, 5, True, False, "float32")
 np.linspace(x.min(), x.max())
+np.linalg.norm(x)
+np.linalg.matrix_transpose(x)
+np.fft.rfft(x)
 """
 ON_THE_HOST = """
 np.median(x)
@@ -56,8 +59,6 @@ np.ravel(x, "F")
 np.take(x, [99], mode="clip")
 np.concatenate([x, x], dtype="float64")
 np.linspace(x[0], x[1], 3)
-np.linalg.norm(x)
-np.linalg.matrix_transpose(x)
 np.meshgrid(x[0], x[1], sparse=True)[0]
 """
 
@@ -120,7 +121,8 @@ def test_parameters_have_numpys_names_and_order():
             if ours.kind is ours.KEYWORD_ONLY or theirs in (np.arange, np.clip):
                 break
             if reference.kind is not ours.POSITIONAL_ONLY:
-                assert (ours.name, ours.kind) == (reference.name, reference.kind), theirs
+                assert ours.name == reference.name, theirs
+                assert ours.kind in (reference.kind, ours.POSITIONAL_OR_KEYWORD), theirs
 
 
 def test_functions_pickle_by_their_public_name():

@@ -2,44 +2,15 @@
 
 import os
 import re
-import subprocess
 import sys
 from pathlib import Path
 
-import processes
 import pytest
+from headers import SIGNATURES, compile_only, folder_of, matching, renaming
 
 from sycl_kernels import toolchain
 
 SOURCES = Path(__file__).parents[2] / "src" / "libraries"
-
-# Two functions match if their types do, once ours are renamed and `const` is dropped.
-PREAMBLE = """
-#include <tuple>
-template <class T> struct Plain { using type = T; };
-template <class T> using plain = typename Plain<std::remove_const_t<T>>::type;
-template <class T> struct Plain<T*> { using type = plain<T>*; };
-template <class Result, class... Parameters>
-std::tuple<plain<Result>, plain<Parameters>...> signature(Result (*)(Parameters...));
-template <class Result, class... Parameters>
-std::tuple<plain<Result>, plain<Parameters>...>* signature(Result (*)(Parameters..., ...));
-"""
-
-
-def folder_of(header, *roots):
-    for folder in (Path(root, "include") for root in roots if root):
-        if (folder / header).exists():
-            return folder
-    return pytest.skip(f"needs {header}")
-
-
-def compile_only(lines, *folders):
-    command = ["c++", "-std=c++20", "-fsyntax-only", "-w", "-x", "c++", "-"]
-    command += [f"-idirafter{folder}" for folder in folders]
-    environment = processes.environment(LD_PRELOAD=None)
-    program = "\n".join(lines)
-    done = subprocess.run(command, input=program, text=True, capture_output=True, env=environment)
-    assert done.returncode == 0, done.stderr
 
 
 def constants_of(source):
@@ -52,18 +23,16 @@ def check(backend, header, include, enums, renamed, prelude=""):
     own, in the prefix's letter case, unless it is in `renamed`."""
     source = (SOURCES / backend / "fft.cpp").read_text()
     declarations = re.search(r"\nnamespace {\n(.*?} api;)", source, re.S)[1]
-    lines = [f"#include <{header}>", prelude, declarations, PREAMBLE]
+    lines = [f"#include <{header}>", prelude, declarations, SIGNATURES]
     for ours, (theirs, _) in enums.items():
-        lines.append(f"template <> struct Plain<{ours}> {{ using type = {theirs}; }};")
+        lines.append(renaming(ours, theirs))
     for enum, name in constants_of(declarations):
         prefix, word = enums[enum][1], renamed.get(name, name)
         theirs = prefix + (word.upper() if prefix.isupper() else word)
         lines.append(f"static_assert(int({enum}::{name}) == int({theirs}));")
     bindings = re.findall(r'library\.bind\(([\w.]+), "(\w+)"\)', source)
     assert len(bindings) == declarations.count("(*") > 0
-    for ours, theirs in bindings:
-        both = f"decltype(signature({ours})), decltype(signature({theirs}))"
-        lines.append(f'static_assert(std::is_same_v<{both}>, "{theirs}");')
+    lines += [matching(ours, theirs) for ours, theirs in bindings]
     compile_only(lines, include)
 
 

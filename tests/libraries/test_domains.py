@@ -101,6 +101,14 @@ def test_the_error_for_a_missing_library_gives_each_install_command(cpu):
     assert small == "[0.5, 0.5, 0.5]"
 
 
+def test_numpys_functions_use_the_host_where_there_is_no_library(no_libraries):
+    code = """
+        for result in np.fft.fft(sk.ones(2)), np.linalg.inv(sk.eye(300) / 2)[0]:
+            print(type(result).__name__, result[0].real)
+    """
+    assert lines_of(code, **no_libraries) == ["ndarray 2.0"] * 2
+
+
 def test_the_error_for_a_broken_library_gives_the_loaders_words(no_libraries):
     for error in lines_of("print(outcome(solve)); print(outcome(transform))", **no_libraries):
         assert "absent.so: cannot open" in error and "unset SYCL_KERNELS_MKL" in error

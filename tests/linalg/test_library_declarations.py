@@ -2,28 +2,14 @@
 
 import os
 import re
-import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-import processes
-import pytest
+from headers import SIGNATURES, compile_only, folder_of, matching, renaming
 
 ROOT = Path(__file__).parents[2]
 
-# Two functions match if their types do, once ours are renamed and `const` is dropped.
-PREAMBLE = """
-#include <tuple>
-template <class T> struct Plain { using type = T; };
-template <class T> using plain = typename Plain<std::remove_const_t<T>>::type;
-template <class T> struct Plain<T*> { using type = plain<T>*; };
-template <class T> struct Plain<T&> { using type = plain<T>*; };
-template <> struct Plain<long long> { using type = long; };
-template <class Result, class... Parameters>
-std::tuple<plain<Result>, plain<Parameters>...> signature(Result (*)(Parameters...));
-template <class Ours, class Theirs> constexpr bool matches = std::is_same_v<Ours, Theirs>;
-"""
 # oneMKL's header leaves out the lengths of strings, which come last.
 WITHOUT_LENGTHS = """
 template <class... Ours, class... Theirs>
@@ -33,13 +19,6 @@ constexpr bool matches<std::tuple<Ours...>, std::tuple<Theirs...>> = std::is_sam
     std::tuple<Theirs*...>>;
 """
 ELEMENTS = {"s": "float", "d": "double", "c": "std::complex<float>", "z": "std::complex<double>"}
-
-
-def folder_of(header, *roots):
-    found = [Path(root, "include") for root in roots if root]
-    if not (found := [folder for folder in found if (folder / header).exists()]):
-        pytest.skip(f"needs {header}")
-    return found[0]
 
 
 def bindings(source, routines, symbol):
@@ -60,30 +39,19 @@ def check(folder, prelude, include, symbol, names="", routines="Routines<{}>", r
     ours = ROOT / "src" / "libraries" / folder / "lapack_declarations.hpp"
     source = ours.read_text()
     program = [f'#include "{ours}"', prelude, f"using namespace sk::lapack::{folder};"]
-    program += [PREAMBLE, rule]
+    program += [SIGNATURES, rule]
     pairs = dict(zip(names.split()[::2], names.split()[1::2], strict=True))
     for name, theirs in pairs.items():
         if re.fullmatch(r"\w+::\w+", name):
             program.append(f"static_assert(int({name}) == int({theirs}));")
         else:
-            program.append(f"template <> struct Plain<{name}> {{ using type = {theirs}; }};")
+            program.append(renaming(name, theirs))
     for enum, body in re.findall(r"enum class (\w+) : int {(.*?)}", source, re.S):
         assert {f"{enum}::{name}" for name in re.findall(r"(\w+) =", body)} <= pairs.keys()
     bound = list(bindings(source, routines, symbol))
     assert len(bound) >= 36
-    for pointer, name in bound:
-        if not name.startswith(absent):
-            both = f"decltype(signature({pointer})), decltype(signature({name}))"
-            program.append(f'static_assert(matches<{both}>, "{name}");')
-    compile_only("\n".join(program), ROOT / "src", ROOT / "include", include)
-
-
-def compile_only(program, *folders):
-    command = ["c++", "-std=c++20", "-fsyntax-only", "-w", "-x", "c++", "-"]
-    command += [f"-I{folder}" for folder in folders]
-    environment = processes.environment(LD_PRELOAD=None)
-    done = subprocess.run(command, input=program, text=True, capture_output=True, env=environment)
-    assert done.returncode == 0, done.stderr
+    program += [matching(pointer, name) for pointer, name in bound if not name.startswith(absent)]
+    compile_only(program, ROOT / "src", ROOT / "include", include)
 
 
 def test_openblas():

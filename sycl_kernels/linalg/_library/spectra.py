@@ -8,7 +8,7 @@ from numpy.linalg import LinAlgError
 from sycl_kernels._array import functions
 from sycl_kernels._array.manipulation.rearranging import roll
 from sycl_kernels._array.types import Array
-from sycl_kernels._errors import DeviceError
+from sycl_kernels._errors import NoRoutineError
 from sycl_kernels._libraries import Domain
 from sycl_kernels._native import lapack
 from sycl_kernels.linalg._library import hermitian, householder, polar, underflow
@@ -63,7 +63,7 @@ def eig(a: Array, vectors: bool) -> tuple[Array, Array | None]:
     if (info := lapack.geev(work, w, v)) is None:
         libraries = Domain("lapack")
         library = libraries.describe(libraries.current(a.device))
-        raise DeviceError(
+        raise NoRoutineError(
             f"eig: the library of {a.device} ({library}) has no routine for the eigenvalues of a "
             'general matrix. Use eigh if it is Hermitian, or move it with a.to_device("cpu"). '
             "Of the GPUs' libraries only cuSOLVER has one, from CUDA 12.6.2 on"
