@@ -59,10 +59,18 @@ inline double work_of(const Array& a) {
 /// For `Stream::submit`: as many bytes as a GPU would move in the time that the batch takes.
 inline std::int64_t cost(const Array& a) { return std::min(batch(a) * work_of(a) / 64, 0x1p40); }
 
-/// Lets Ctrl-C end a batch before matrix `index`. Looking takes the GIL, so it is not done often.
-inline void check_interrupt(const Array& a, std::int64_t index) {
-  const std::int64_t period = std::ceil(0x1p28 / std::max(work_of(a), 0x1p20));
-  if (index > 0 && index % period == 0) sk::check_interrupt();
+/// Has `call(first, count)` work on the batch, `step` matrices at a time, and lets Ctrl-C end it.
+void in_steps(const Array& a, std::int64_t step, auto call) {
+  // Looking takes the GIL, so it is not done often.
+  const std::int64_t period = std::ceil(0x1p28 / std::max(step * work_of(a), 0x1p20));
+  for (std::int64_t first = 0; first < batch(a); first += step) {
+    if (first > 0 && first / step % period == 0) check_interrupt();
+    call(first, std::min(step, batch(a) - first));
+  }
+}
+
+void one_by_one(const Array& a, auto call) {
+  in_steps(a, 1, [&](std::int64_t index, std::int64_t) { call(index); });
 }
 
 /// Where a matrix or vector of a batch begins.

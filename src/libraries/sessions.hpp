@@ -36,12 +36,18 @@ class Sessions {
       sycl::ext::oneapi::experimental::submit(queue, native_command);
     });
     // The command has run by now, unless it is behind a host task; then the next call raises.
-    const std::lock_guard lock(session.mutex);
-    if (session.failure) std::rethrow_exception(std::exchange(session.failure, nullptr));
+    raise_failure(session);
   }
 
+  /// Once this returns there is a handle, so every later command runs.
   static void attach(Device& device) {
-    blocking([&] { enqueue(device, {}, 0, [](typename Library::Handle) {}); });
+    blocking([&] {
+      enqueue(device, {}, 0, [](typename Library::Handle) {});
+      Session& session = session_of(device);
+      if (const std::lock_guard lock(session.mutex); session.handle) return;
+      device.stream().wait();  // It was behind a host task.
+      raise_failure(session);
+    });
   }
 
  private:
@@ -52,6 +58,11 @@ class Sessions {
     typename Library::Handle handle = nullptr;
     std::exception_ptr failure;
   };
+
+  static void raise_failure(Session& session) {
+    const std::lock_guard lock(session.mutex);
+    if (session.failure) std::rethrow_exception(std::exchange(session.failure, nullptr));
+  }
 
   static Session& session_of(Device& device) {
     static std::mutex mutex;

@@ -3,14 +3,15 @@
 
 #include <future>
 
+#include "core/transfer.hpp"
 #include "libraries/fft.hpp"
 #include "libraries/sessions.hpp"
 
 namespace sk::fft {
 
 /// `Native` is the library's own plan, and is only ever used with its device current. Besides what
-/// `Sessions` needs, it has `kScales`, `open(path)`, a constructor from a handle and a problem,
-/// `work_bytes` and `run(input, output, work)`.
+/// `Sessions` needs, it has `kScales`, `kSpoilsRealInput`, `open(path)`, a constructor from a
+/// handle and a problem, `work_bytes` and `run(input, output, work)`.
 template <class Native>
 class StreamPlan : public Plan {
  public:
@@ -24,7 +25,9 @@ class StreamPlan : public Plan {
     return &kTable;
   }
 
-  StreamPlan(Device& device, const Problem& problem) : device_(device) {
+  StreamPlan(Device& device, const Problem& problem)
+      : device_(device),
+        spoils_input_(Native::kSpoilsRealInput && problem.operation == Operation::from_real) {
     const auto task = std::make_shared<std::packaged_task<Native*(Handle)>>(
         [problem](Handle handle) { return new Native(handle, problem); });
     std::future<Native*> made = task->get_future();
@@ -40,7 +43,9 @@ class StreamPlan : public Plan {
     }
   }
 
-  void run(const Array& input, const Array& output) override {
+  void run(const Array& given, const Array& output) override {
+    const Array input = spoils_input_ ? empty(device_, {given.size()}, given.dtype) : given;
+    if (spoils_input_) copy_between_devices(given, input);
     const std::int64_t bytes = native_->work_bytes;
     const Array work = bytes ? empty(device_, {bytes}, DType::uint8) : Array();
     Sessions::enqueue(device_, uses(input, output), cost(output),
@@ -53,6 +58,7 @@ class StreamPlan : public Plan {
   using Handle = typename Native::Handle;
 
   Device& device_;
+  const bool spoils_input_;
   Native* native_;
 };
 

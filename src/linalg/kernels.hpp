@@ -1,4 +1,5 @@
-// What the libraries "linalg" and "linalg_cpu" export. The host has checked every argument.
+// What the libraries "linalg", "linalg_cpu" and "linalg_tall" export. The host has checked every
+// argument.
 #pragma once
 
 #include <sycl_kernels/detail/layout.hpp>

@@ -143,7 +143,8 @@ def _lapack(device: "sk.Device") -> Check:
 
 
 def _fft(device: "sk.Device") -> Check:
-    a = _uniform(_length(device) // 8192, 2048).view(np.complex64) - np.complex64(0.5 + 0.5j)
+    """Of a length that our own kernel leaves to the library."""
+    a = _uniform(_length(device) // 8192, 2000).view(np.complex64) - np.complex64(0.5 + 0.5j)
     x = sk.asarray(a)
     return Check(lambda: sk.fft.fft(x), np.fft.fft(a), 2 * a.nbytes)
 

@@ -2,8 +2,8 @@
 
 Matrices lie in the last two axes, and any before them make a stack. Small and tall matrices go to
 our own kernels, and large ones to the device's LAPACK library, which `sycl_kernels.libraries`
-names. Operands are never changed. float32 is computed in float32, and integers as the device's
-default floats.
+names. Operands are never changed. float32 is computed in float32, but for `lstsq` and `pinv`, and
+integers as the device's default floats.
 
 A function that can raise `LinAlgError` waits for the device, to know whether to.
 """
@@ -24,13 +24,12 @@ from sycl_kernels.linalg._eigenvalues import EighResult, EigResult, eig, eigh, e
 from sycl_kernels.linalg._equations import (
     cho_solve,
     inv,
-    lstsq,
-    pinv,
     solve,
     solve_triangular,
     tensorinv,
     tensorsolve,
 )
+from sycl_kernels.linalg._least_squares import lstsq, pinv
 from sycl_kernels.linalg._norms import matrix_norm, norm, vector_norm
 from sycl_kernels.linalg._numbers import (
     SlogdetResult,

@@ -3,35 +3,28 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.linalg import LinAlgError
 
 from sycl_kernels import _native
-from sycl_kernels._array import dtypes, functions, logic
+from sycl_kernels._array import functions, logic
 from sycl_kernels._array.arguments import to_integer
-from sycl_kernels._array.creation.from_data import asarray, astype, beside
+from sycl_kernels._array.creation.from_data import asarray
 from sycl_kernels._array.manipulation.transposition import moveaxis
-from sycl_kernels._array.mathematics import sums
 from sycl_kernels._array.registry import implements
 from sycl_kernels._array.types import Array
 from sycl_kernels.linalg import _routes
-from sycl_kernels.linalg._decompositions import svd
 from sycl_kernels.linalg._operands import (
     adjoint,
     arrays,
     conjugated,
     matrices,
     new,
-    real_type,
     stacked,
-    sum_of_squares,
     system,
     unstacked,
 )
-
-_NOT_GIVEN: Any = object()
 
 
 @implements(np.linalg.solve)
@@ -180,95 +173,6 @@ def inv(a: Array) -> Array:
     """
     a = matrices(a, "inv", square=True)
     return unstacked(_routes.inv(stacked(a)), a) if a.size else new(a, a.shape)
-
-
-@implements(np.linalg.pinv)
-def pinv(
-    a: Array,
-    rcond: Array | float | None = None,
-    hermitian: bool = False,
-    *,
-    rtol: Array | float | None = _NOT_GIVEN,
-) -> Array:
-    """The Moore-Penrose pseudo-inverse, by the singular value decomposition.
-
-    Args:
-        a: Matrices of shape (m, n).
-        rcond: Singular values up to this share of the largest count as zero. The default is
-            NumPy's 1e-15, and for float32 the same multiple of its precision, 5.4e-7.
-        hermitian: As in `svd`.
-        rtol: The array API's name for `rcond`, where None means max(m, n) times the precision.
-
-    Returns:
-        Matrices of shape (n, m).
-
-    Examples:
-        >>> sk.linalg.pinv(sk.asarray([[2.0, 0.0], [0.0, 0.0]])).tolist()
-        [[0.5, 0.0], [0.0, 0.0]]
-    """
-    a = matrices(a, "pinv")
-    precision = float(np.finfo(a.dtype).eps)
-    if rtol is _NOT_GIVEN:
-        # NumPy computes float32 in float64. Here 1e-15 would keep values that are only rounding.
-        rtol = 1e-15 * precision / math.ulp(1.0) if rcond is None else rcond
-    elif rcond is not None:
-        raise ValueError("pinv: `rtol` and `rcond` can't be both set.")
-    elif rtol is None:
-        rtol = max(a.shape[-2:]) * precision
-    u, s, vh = svd(conjugated(a), full_matrices=False, hermitian=hermitian)
-    share = beside(a, rtol, s.dtype)[..., None]
-    return (vh.mT * _reciprocals(s, s > share * s[..., :1])[..., None, :]) @ u.mT
-
-
-def _reciprocals(s: Array, is_kept: Array) -> Array:
-    return astype(functions.where(is_kept, 1 / s, 0), s.dtype, copy=False)
-
-
-@implements(np.linalg.lstsq)
-def lstsq(a: Array, b: Array, rcond: float | None = None) -> tuple[Array, Array, Array, Array]:
-    """The shortest x that makes `a @ x - b` least, by the singular value decomposition.
-
-    Args:
-        a: One matrix, of shape (m, n).
-        b: A vector of m, or a matrix of m rows.
-        rcond: Singular values up to this share of the largest count as zero. The default is
-            max(m, n) times the precision. For float32 that factor stops at 16.
-
-    Returns:
-        x; each column's squared residual, or none unless m > n and the rank is n; the rank; and
-        the singular values.
-
-    Raises:
-        LinAlgError: The shapes do not fit, or an element of `a` is NaN or infinite.
-
-    Examples:
-        >>> x, residuals, rank, s = sk.linalg.lstsq(sk.ones((4, 1)), sk.asarray([1.0, 2, 3, 6]))
-        >>> sk.round(x, 3).tolist(), sk.round(residuals, 3).tolist(), int(rank)
-        ([3.0], [14.0], 1)
-    """
-    a, b = system(a, b, "lstsq", square=False)
-    if a.ndim != 2 or b.ndim not in (1, 2) or len(a) != len(b):
-        raise LinAlgError(
-            f"lstsq: Incompatible dimensions {a.shape} and {b.shape}; "
-            "a must be one matrix, and b a vector or a matrix with as many rows"
-        )
-    m, n = a.shape
-    precision = float(np.finfo(a.dtype).eps)
-    if rcond is None:
-        # NumPy's, which is that of float64 for any type, but clear of float32's rounding.
-        rcond = max(max(m, n) * math.ulp(1.0), min(max(m, n), 16) * precision)
-    elif not 0 < rcond < 1:  # as in LAPACK
-        rcond = precision / 2
-    columns = b if b.ndim == 2 else b[:, None]
-    u, s, vh = svd(a, full_matrices=False)
-    is_kept = s > float(rcond) * s[:1]
-    rank = astype(sums.sum(is_kept), dtypes.int32)
-    x = adjoint(vh) @ (_reciprocals(s, is_kept)[:, None] * (adjoint(u) @ columns))
-    if m > n and int(rank) == n:
-        residuals = sum_of_squares(columns - a @ x, 0)
-    else:
-        residuals = new(a, (0,), real_type(a))
-    return x if b.ndim == 2 else x[:, 0], residuals, rank, s
 
 
 @implements(np.linalg.tensorsolve)

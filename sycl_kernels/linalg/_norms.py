@@ -15,7 +15,7 @@ from sycl_kernels._array.mathematics import extrema, sums
 from sycl_kernels._array.registry import implements
 from sycl_kernels._array.types import Array, Axes
 from sycl_kernels.linalg._decompositions import svdvals
-from sycl_kernels.linalg._operands import inexact, sum_of_squares
+from sycl_kernels.linalg._operands import inexact, largest, sum_of_squares
 
 
 @implements(np.linalg.norm)
@@ -104,7 +104,7 @@ def _vector_norm(x: Array, axis: Axes | None, keepdims: bool, order: Any) -> Arr
         return astype(root, x.dtype) if x.dtype is dtypes.float16 else root
     moduli = functions.abs(x)
     if order == math.inf:
-        return _largest(moduli, axis, keepdims)
+        return largest(moduli, axis, keepdims)
     if order == -math.inf:
         return extrema.min(moduli, axis, keepdims=keepdims)
     if order == 0:
@@ -128,9 +128,4 @@ def _matrix_norm(x: Array, order: Any) -> Array:
         raise ValueError(
             f"norm: Invalid norm order for matrices, {order!r}; give 'fro', 'nuc', ±1, ±2 or ±inf"
         )
-    return _largest(values, -1, False) if order > 0 else extrema.min(values, -1)
-
-
-def _largest(moduli: Array, axis: Axes | None, keepdims: bool) -> Array:
-    """That of none is 0."""
-    return (extrema.max if moduli.size else sums.sum)(moduli, axis, keepdims=keepdims)
+    return largest(values, -1, False) if order > 0 else extrema.min(values, -1)

@@ -27,6 +27,7 @@ from sycl_kernels.linalg._operands import (
     stacked,
     unstacked,
 )
+from sycl_kernels.linalg._scaling import moderating
 
 
 @record("linalg.SlogdetResult")
@@ -85,7 +86,7 @@ def cond(x: Array, p: float | str | None = None) -> Array:
         p: An order of `matrix_norm`. By default, 2.
 
     Returns:
-        A real number for each, and `inf` for a singular one.
+        A real number for each: `inf` if it is singular or infinite, and NaN if it holds one.
 
     Examples:
         >>> float(sk.linalg.cond(sk.asarray([[4.0, 0.0], [0.0, 0.5]])))
@@ -94,15 +95,18 @@ def cond(x: Array, p: float | str | None = None) -> Array:
     x = matrices(x, "cond", square=p not in (None, 2, -2))
     if 0 in x.shape[-2:]:
         raise LinAlgError("cond is not defined on empty arrays")
+    has_nan = logic.any(functions.isnan(x), (-2, -1))
+    x, is_bad = x * moderating(x, (-2, -1)), ~logic.all(functions.isfinite(x), (-2, -1))
+    if p not in (None, 2, -2):
+        is_bad = is_bad | (slogdet(x).sign == 0)
+    x = functions.where(is_bad[..., None, None], identities(x, *x.shape[-2:]), x)
     if p is None or p in (2, -2):
         s = svdvals(x)
         ratio = s[..., -1] / s[..., 0] if p == -2 else s[..., 0] / s[..., -1]
     else:
-        size, is_singular = matrix_norm(x, ord=p), slogdet(x).sign == 0
-        others = functions.where(is_singular[..., None, None], identities(x, *x.shape[-2:]), x)
-        ratio = functions.where(is_singular, math.inf, size * matrix_norm(inv(others), ord=p))
-    has_nan = logic.any(functions.isnan(x), (-2, -1))
-    return functions.where(functions.isnan(ratio) & ~has_nan, math.inf, ratio)
+        ratio = matrix_norm(x, ord=p) * matrix_norm(inv(x), ord=p)
+    ratio = functions.where(is_bad | functions.isnan(ratio), math.inf, ratio)
+    return functions.where(has_nan, math.nan, ratio)
 
 
 @implements(np.linalg.matrix_rank)

@@ -8,9 +8,13 @@ from numpy.linalg import LinAlgError
 from sycl_kernels import _native
 from sycl_kernels._array import dtypes, functions
 from sycl_kernels._array.creation.from_data import asarray, astype, beside
+from sycl_kernels._array.mathematics import extrema, sums
 from sycl_kernels._array.types import Array, Axes, DType
 
-_REAL_TYPES: dict[DType, DType] = {dtypes.complex64: dtypes.float32, dtypes.complex128: dtypes.float64}
+_REAL_TYPES: dict[DType, DType] = {
+    dtypes.complex64: dtypes.float32,
+    dtypes.complex128: dtypes.float64,
+}
 
 
 def arrays(*operands: object) -> list[Array]:
@@ -111,3 +115,8 @@ def sum_of_squares(x: Array, axis: Axes | None, keepdims: bool = False) -> Array
     if x.dtype is dtypes.float16:
         x = astype(x, dtypes.float32)
     return _native.squared_deviation(x, filled(x, (), 0), axis, keepdims, 0)
+
+
+def largest(moduli: Array, axis: Axes | None, keepdims: bool = False) -> Array:
+    """That of none is 0."""
+    return (extrema.max if moduli.size else sums.sum)(moduli, axis, keepdims=keepdims)

@@ -20,9 +20,14 @@ from sycl_kernels.linalg._equations import inv
 
 __all__ = ["cross", "matmul", "matrix_power", "multi_dot", "outer", "tensordot", "vecdot"]
 
-implements(np.linalg.matmul)(matmul)
-implements(np.linalg.tensordot)(tensordot)
-implements(np.linalg.vecdot)(vecdot)
+
+def _are_on_devices(*operands: object, **_: object) -> bool:
+    return all(isinstance(x, Array) for x in operands)
+
+
+implements(np.linalg.matmul, when=_are_on_devices)(matmul)
+implements(np.linalg.tensordot, when=_are_on_devices)(tensordot)
+implements(np.linalg.vecdot, when=_are_on_devices)(vecdot)
 implements(np.linalg.matrix_transpose)(matrix_transpose)
 
 

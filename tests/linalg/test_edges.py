@@ -84,6 +84,12 @@ def test_non_finite_matrices_end_as_in_numpy(bad, dtype, where, n, capfd):
     assert capfd.readouterr() == ("", "")  # A library may print its complaints.
 
 
+def test_infinity_does_not_excuse_a_bad_matrix(n):
+    for call, last in (linalg.inv, 0), (linalg.cholesky, -1):
+        with pytest.raises(linalg.LinAlgError):
+            call(np.diag([np.inf, *[1] * (n - 2), last]))
+
+
 def test_nan_in_two_by_two_matrices_stays_there():
     w = linalg.eigvalsh(sk.asarray([[[1, 0], [0, 2]], [[1, 0], [np.nan, 2]]]))
     assert_same(w, [[1, 2], [np.nan, np.nan]])

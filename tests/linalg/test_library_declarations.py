@@ -129,6 +129,7 @@ std::complex<float> rocblas_float_complex  std::complex<double> rocblas_double_c
 Status rocblas_status  Status::success rocblas_status_success
 Status::degraded rocblas_status_perf_degraded  Status::size_increased rocblas_status_size_increased
 Status::size_unchanged rocblas_status_size_unchanged
+Status::out_of_memory rocblas_status_memory_error
 RuntimeStatus hipError_t  RuntimeStatus::success hipSuccess
 Atomics rocblas_atomics_mode  Atomics::not_allowed rocblas_atomics_not_allowed
 Operation rocblas_operation  Operation::none rocblas_operation_none

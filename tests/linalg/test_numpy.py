@@ -213,6 +213,30 @@ def test_float32_is_not_fooled_by_its_own_rounding():
     assert int(linalg.lstsq(a, a[:, 3])[2]) == 4
 
 
+def test_float32_fits_as_in_numpy():
+    years = np.arange(2000, 2025, dtype="float32")
+    agree("lstsq", np.stack([years, years**0], 1), np.sqrt(years - 1999))
+    assert int(linalg.lstsq(sk.ones((200, 200), sk.float32), random(200))[2]) == 1
+
+
+@pytest.mark.parametrize("size", [1e-310, 1e-300, 1e308])
+def test_lstsq_at_the_ends_of_the_range(size):
+    a = np.array([[1, 1], [1, 1 - 2**-20], [1, 1]]) * size
+    np.testing.assert_allclose(linalg.lstsq(a, a[:, 1])[0], [0, 1], atol=1e-6)
+
+
+@pytest.mark.parametrize("p", [None, 1, "fro"])
+def test_cond_screens_a_stack(p):
+    a = np.float32(
+        [np.eye(2) * 1e-20, np.full((2, 2), np.nan), np.diag([np.inf, 1]), np.eye(2) * 0]
+    )
+    np.testing.assert_allclose(linalg.cond(a, p), [1 + (p == "fro"), np.nan, np.inf, np.inf], 1e-6)
+
+
+def test_numpys_products_still_take_a_host_operand():
+    assert np.linalg.matmul(np.ones((2, 2)), sk.ones((2, 2))).tolist() == [[2, 2]] * 2
+
+
 def test_hermitian_shortcuts():
     a = definite((2, 5, 5), "complex128") - 12 * np.eye(5)
     u, s, vh = linalg.svd(sk.asarray(a), hermitian=True)

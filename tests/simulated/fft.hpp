@@ -39,6 +39,7 @@ struct Transform {
   Side input, output;
   bool is_double;
   double scale = 1;
+  bool spoils_real_input = false;
 
   std::int64_t points() const {
     std::int64_t product = 1;
@@ -59,6 +60,7 @@ struct Transform {
       }
       for (std::int64_t k = 0; k < count; ++k) {
         if (T* const spoilt = input.is_half ? at(from, input, member, k) : nullptr) *spoilt = NAN;
+        if (spoils_real_input && input.is_real) *at(from, input, member, k) = NAN;
         T* const target = at(to, output, member, k);
         if (target) target[0] = work[k].real();
         if (target && !output.is_real) target[1] = work[k].imag();

@@ -95,7 +95,8 @@ int rocfft_plan_create(DirectedPlan** plan, int placement, int type, int precisi
                         d->input,
                         d->output,
                         precision == 1,
-                        d->scale};
+                        d->scale,
+                        /*spoils_real_input=*/true};
   return kSuccess;
 }
 

@@ -63,7 +63,7 @@ Type type_of(const Problem& p) {
 class Cufft {
  public:
   static constexpr auto kBackend = sycl::backend::ext_oneapi_cuda;
-  static constexpr bool kScales = false;
+  static constexpr bool kScales = false, kSpoilsRealInput = false;
   using Handle = CUstream;
 
   static void open(const char* path) {

@@ -25,12 +25,15 @@ void check(BlasStatus status, const char* call) {
   throw DeviceError("cuBLAS's ", call, " failed: ", api.blas_status_string(status));
 }
 
+using HostBlocks = std::vector<std::unique_ptr<char[]>>;
+
 struct Session {
   std::mutex mutex;
   CUctx_st* context = nullptr;
   Solver solver = nullptr;
   Options options = nullptr;
   Blas blas = nullptr;
+  HostBlocks* host_work = nullptr;  // the present call's
 
   // Only one that failed to start is ever destroyed.
   ~Session() {
@@ -71,7 +74,14 @@ struct Cusolver {
 
 /// Calls `body(session, T())` for the type of `a`.
 void with_session(const Array& a, auto body, Uses uses = {}) {
+  // Only once `call_directly` has ended does the stream know of the work that may read them.
+  const auto retire = [&](HostBlocks* blocks) {
+    if (blocks->empty()) return delete blocks;
+    a.device().stream().after_queued_work([blocks] { delete blocks; });
+  };
+  const std::unique_ptr<HostBlocks, decltype(retire)> host_work(new HostBlocks, retire);
   libraries::call_directly<Cusolver>(a.device(), uses, cost(a), [&](Session& session) {
+    session.host_work = host_work.get();
     with_element_type(a, [&](auto zero) { body(session, zero); });
   });
 }
@@ -83,40 +93,23 @@ Type type(const Array& x) {
 
 Job job(bool vectors) { return vectors ? Job::vectors : Job::values; }
 
-/// A routine's work space. It lasts until the work queued before its end is done.
+/// A routine's work space.
 class Work {
  public:
   /// `query(&on_device, &on_host)` gives the sizes.
-  Work(const Array& a, const char* name, auto query) : stream_(a.device().stream()) {
+  Work(Session& session, const Array& a, const char* name, auto query) {
     check(query(&device_bytes, &host_bytes), name);
     on_device_ = scratch<char>(a, device_bytes);
     on_device = on_device_.data;
-    on_host = host_bytes ? new char[host_bytes] : nullptr;
-  }
-  Work(const Work&) = delete;
-  ~Work() {
-    if (on_host) stream_.after_queued_work([memory = on_host] { delete[] memory; });
+    if (host_bytes) on_host = session.host_work->emplace_back(new char[host_bytes]).get();
   }
 
-  char *on_device, *on_host;
+  char *on_device, *on_host = nullptr;
   Bytes device_bytes = 0, host_bytes = 0;
 
  private:
-  Stream& stream_;
   Array on_device_;
 };
-
-/// Has `call(first, count)` work on the batch, `step` matrices at a time.
-void in_steps(const Array& a, Int step, auto call) {
-  for (Int first = 0; first < batch(a); first += step) {
-    check_interrupt(a, first);
-    call(first, std::min(step, batch(a) - first));
-  }
-}
-
-void for_each_matrix(const Array& a, auto call) {
-  in_steps(a, 1, [&](Int i, Int) { call(i); });
-}
 
 /// Runs a routine on each matrix. `operands(index)` is a tuple of those that its query shares.
 template <class... Operands>
@@ -129,8 +122,8 @@ void run_on_each(const WithWork<Operands...>& routine, const char* name, const A
       };
       return std::apply(with_rest, operands(i));
     };
-    const Work work(a, name, [&](auto... sizes) { return call(routine.query, 0, sizes...); });
-    for_each_matrix(a, [&](Int i) {
+    const Work work(s, a, name, [&](auto... sizes) { return call(routine.query, 0, sizes...); });
+    one_by_one(a, [&](Int i) {
       check(call(routine.run, i, work.on_device, work.device_bytes, work.on_host, work.host_bytes,
                  member<int>(info, i)),
             name);
@@ -171,10 +164,10 @@ Array getrf(const Array& a, const Array& info) {
   }
   const Array pivots = empty(a.device(), {batch(a), n}, DType::int64);
   with_session(a, [&](Session& s, auto) {
-    const Work work(a, "getrf", [&](auto... sizes) {
+    const Work work(s, a, "getrf", [&](auto... sizes) {
       return api.getrf_query(s.solver, s.options, n, n, type(a), a.data, n, type(a), sizes...);
     });
-    for_each_matrix(a, [&](Int i) {
+    one_by_one(a, [&](Int i) {
       check(api.getrf(s.solver, s.options, n, n, type(a), member(a, i), n, member<Int>(pivots, i),
                       type(a), work.on_device, work.device_bytes, work.on_host, work.host_bytes,
                       member<int>(info, i)),
@@ -210,7 +203,7 @@ void trtrs(const Array& a, Triangle triangle, const Array& b) {
   if (!suits_batched(a)) {
     const auto solve_each = [&]<class T>(Session& s, T) {
       alignas(16) const T one = 1;
-      for_each_matrix(b, [&](Int i) {
+      one_by_one(b, [&](Int i) {
         check(routines<T>.trsm(s.blas, Side::left, fill, operation, diagonal, n, columns(b), &one,
                                member<T>(a, i), n, member<T>(b, i), n),
               "trsm");
@@ -282,7 +275,7 @@ void ungqr(const Array& a, const Array& tau) {
     int length;
     check(routines<T>.ungqr_query(s.solver, m, n, k, a.as<T>(), m, tau.as<T>(), &length), "ungqr");
     const Array work = scratch<T>(a, length), unread = scratch<int>(a, 1);
-    for_each_matrix(a, [&](Int i) {
+    one_by_one(a, [&](Int i) {
       check(routines<T>.ungqr(s.solver, m, n, k, member<T>(a, i), m, member<T>(tau, i),
                               work.as<T>(), length, unread.as<int>()),
             "ungqr");
@@ -305,7 +298,7 @@ void heevd(const Array& a, const Array& w, bool vectors, const Array& info) {
         return function(s.solver, s.options, job(vectors), Fill::lower, n, type(a), member(a, i), n,
                         type(w), member(w, i), type(a), rest..., count);
       };
-      const Work work(a, "syevBatched",
+      const Work work(s, a, "syevBatched",
                       [&](auto... sizes) { return call(api.heev_batched_query, sizes...); });
       check(call(api.heev_batched, work.on_device, work.device_bytes, work.on_host, work.host_bytes,
                  member<int>(info, i)),

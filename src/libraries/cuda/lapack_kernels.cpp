@@ -14,8 +14,7 @@ struct FindOrigins : RowExchanges {
     if (index >= batch * rows) return;
     const int row = index % rows;
     const std::int32_t* const own = pivots + (index - row) * pivot_words;
-    // NaN can make a library choose no pivot at all.
-    int origin = std::clamp<int>(own[row * pivot_words] - 1, row, rows - 1);
+    int origin = own[row * pivot_words] - 1;
 #pragma unroll 16
     for (int earlier = row - 1; earlier >= 0; --earlier) {
       origin = own[earlier * pivot_words] - 1 == origin ? earlier : origin;

@@ -37,12 +37,11 @@ double panel_size(const Array& a) { return 256.0 * std::max(rows(a), columns(a))
 template <class Int>
 void for_each_matrix(const Array& a, const Array* info, auto call, Uses uses = {}) {
   a.device().stream().run_on_host(uses, [&] {
-    for (std::int64_t i = 0; i < batch(a); ++i) {
-      check_interrupt(a, i);
+    one_by_one(a, [&](std::int64_t i) {
       Int status = 0;
       call(i, status);
       if (info) info->as<std::int32_t>()[i] = status != 0;
-    }
+    });
   });
 }
 

@@ -15,24 +15,25 @@ using solver::Int;
 /// Has `call(queue, index, work, length)` work on each matrix of `a`. `query(queue, T())` gives the
 /// length of the work space.
 void run(const Array& a, const Array* info, auto query, auto call, Uses uses = {}) {
+  Stream& stream = a.device().stream();
   std::vector<std::int32_t> failed(batch(a));
   const auto on_each = [&]<class T>(sycl::queue& queue, T zero) {
     const Int length = query(queue, zero);
     const Array work = scratch<T>(a, length);
-    // It may touch the work space from the host at once, and the pool's blocks are free only in
-    // the order of the queue.
-    a.device().stream().wait();
-    for (Int i = 0; i < batch(a); ++i) {
-      check_interrupt(a, i);
-      try {
-        call(queue, i, work.as<T>(), length);
-      } catch (const mkl::computation_error&) {
-        failed[i] = true;
-      }
-    }
+    one_by_one(a, [&](Int i) {
+      // It may touch the work space from the host at once, which queued work may still be using.
+      stream.wait();
+      stream.submit({}, cost(a) / batch(a), [&](sycl::queue&) {
+        try {
+          call(queue, i, work.as<T>(), length);
+        } catch (const mkl::computation_error&) {
+          failed[i] = true;
+        }
+      });
+    });
   };
   try {
-    a.device().stream().submit(uses, cost(a), [&](sycl::queue& queue) {
+    stream.submit(uses, 0, [&](sycl::queue& queue) {
       blocking([&] { with_element_type(a, [&](auto zero) { on_each(queue, zero); }); });
     });
   } catch (const mkl::exception& error) {

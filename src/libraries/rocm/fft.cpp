@@ -84,6 +84,8 @@ class Rocfft {
  public:
   static constexpr auto kBackend = sycl::backend::ext_oneapi_hip;
   static constexpr bool kScales = true;
+  /// rocfft.h allows this of any input, and its design notes narrow that to real transforms.
+  static constexpr bool kSpoilsRealInput = true;
   using Handle = Execution;
 
   static void open(const char* path) {

@@ -15,6 +15,8 @@ void check(Status status, const char* call) {
   // Degraded means right, but slower than with more work space.
   if (status == Status::success || status == Status::degraded) return;
   if (status == Status::size_increased || status == Status::size_unchanged) return;
+  if (status == Status::out_of_memory)
+    throw MemoryError("rocSOLVER's ", call, " ran out of memory");
   throw DeviceError("rocSOLVER's ", call, " failed: ", api.status_string(status));
 }
 
@@ -67,12 +69,10 @@ Stride stride(const Array& x) { return x.size() / batch(x); }
 void run(const char* name, const Array& a, auto call, Int step = kStep, Uses uses = {}) {
   require_int32(a, stride(a), "rocSOLVER");
   libraries::call_directly<Rocsolver>(a.device(), uses, cost(a), [&](Session& session) {
-    for (Int first = 0; first < batch(a); first += step) {
-      check_interrupt(a, first);
+    in_steps(a, step, [&](Int first, Int count) {
       const auto call_routine = [&] {
-        return with_element_type(a, [&]<class T>(T) {
-          return call(session.blas, routines<T>, first, std::min(step, batch(a) - first));
-        });
+        return with_element_type(
+            a, [&]<class T>(T) { return call(session.blas, routines<T>, first, count); });
       };
       std::size_t bytes = 0;
       check(api.start_query(session.blas), "start_device_memory_size_query");
@@ -82,7 +82,7 @@ void run(const char* name, const Array& a, auto call, Int step = kStep, Uses use
       const Array work = scratch<char>(a, bytes);
       check(api.set_workspace(session.blas, work.data, work.nbytes()), "set_workspace");
       check(call_routine(), name);
-    }
+    });
   });
 }
 

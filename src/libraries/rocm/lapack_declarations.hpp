@@ -13,7 +13,13 @@ namespace sk::lapack::rocm {
 using Blas = _rocblas_handle*;
 using Stride = std::int64_t;
 
-enum class Status : int { success = 0, degraded = 7, size_increased = 9, size_unchanged = 10 };
+enum class Status : int {
+  success = 0,
+  out_of_memory = 5,
+  degraded = 7,
+  size_increased = 9,
+  size_unchanged = 10
+};
 enum class RuntimeStatus : int { success = 0 };
 enum class Atomics : int { not_allowed = 0 };
 enum class Operation : int { none = 111, transpose = 112 };

@@ -82,8 +82,8 @@ class Team {
   }
 
   SK_INLINE void fail_if(bool has_failed) const {
-    using Flag = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>;
-    if (has_failed && leads()) Flag(*job_.failure).store(1);
+    // Every writer stores the same. Intel's GPUs allow no atomic access to the host's memory.
+    if (has_failed && leads()) *job_.failure = 1;
   }
 
  private:

@@ -9,7 +9,7 @@ from sycl_kernels._libraries import Domain
 from sycl_kernels._native import lapack
 from sycl_kernels.linalg._library import underflow
 from sycl_kernels.linalg._library.scaling import bring_into_range, column_peaks
-from sycl_kernels.linalg._library.storage import any_set, empty, matrices, packed, parts, result
+from sycl_kernels.linalg._library.storage import any_set, empty, empty_packed, packed, parts, result
 
 
 def best_library(a: Array) -> AbstractContextManager[None]:
@@ -49,7 +49,7 @@ def factor(a: Array) -> tuple[Array, Array, Array]:
 
 
 def q_of(h: Array, tau: Array, columns: int) -> Array:
-    q, reflections = matrices(h, h.shape[1], columns), tau.shape[1]
+    q, reflections = empty_packed(h, h.shape[1], columns), tau.shape[1]
     q[:, :, :reflections] = h[:, :, :reflections]
     q[:, :, reflections:] = 0
     lapack.ungqr(q, tau)

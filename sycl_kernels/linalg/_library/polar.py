@@ -21,11 +21,11 @@ from sycl_kernels.linalg._library import hermitian, householder
 from sycl_kernels.linalg._library.storage import (
     any_set,
     empty,
+    empty_packed,
     frobenius_norm,
-    identities,
     lower_triangle,
-    matrices,
     packed,
+    packed_identities,
 )
 from sycl_kernels.linalg._library.systems import cholesky, substitute
 from sycl_kernels.linalg._operands import adjoint
@@ -83,13 +83,13 @@ def _step(x: Array, a: float, b: float, c: float) -> Array:
     """X (a + b X* X) / (1 + c X* X)."""
     n = x.shape[2]
     if c > _MOST_CHOLESKY_WEIGHT:
-        stack = matrices(x, 2 * n, n)
-        stack[:, :n], stack[:, n:] = math.sqrt(c) * x, identities(x, n)
+        stack = empty_packed(x, 2 * n, n)
+        stack[:, :n], stack[:, n:] = math.sqrt(c) * x, packed_identities(x, n)
         tau = empty(x, (len(x), n), x.dtype)
         lapack.geqrf(stack, tau)
         lapack.ungqr(stack, tau)
         quotient = stack[:, :n] @ adjoint(stack[:, n:]) / math.sqrt(c)
     else:
-        lower = cholesky(c * (x @ adjoint(x)) + identities(x, n))
+        lower = cholesky(c * (x @ adjoint(x)) + packed_identities(x, n))
         quotient = substitute(adjoint(lower), substitute(lower, x, lower=True), lower=False)
     return b / c * x + (a - b / c) * quotient

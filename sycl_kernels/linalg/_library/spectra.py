@@ -16,8 +16,8 @@ from sycl_kernels.linalg._library.scaling import bring_into_range, matrix_peaks
 from sycl_kernels.linalg._library.storage import (
     any_set,
     empty,
+    empty_packed,
     lower_triangle,
-    matrices,
     packed,
     parts,
     result,
@@ -59,7 +59,7 @@ def eig(a: Array, vectors: bool) -> tuple[Array, Array | None]:
     work = packed(a)
     factors = _scale_finite(work, "Array must not contain infs or NaNs")
     w = empty(a, a.shape[:2], np.result_type(a.dtype, np.complex64))
-    v = matrices(a, *a.shape[1:]) if vectors else None
+    v = empty_packed(a, *a.shape[1:]) if vectors else None
     if (info := lapack.geev(work, w, v)) is None:
         libraries = Domain("lapack")
         library = libraries.describe(libraries.current(a.device))
@@ -78,7 +78,7 @@ def eig(a: Array, vectors: bool) -> tuple[Array, Array | None]:
 def _gesvd(work: Array, columns: int) -> tuple[Array | None, Array, Array | None]:
     batch, m, n = work.shape
     s = empty(work, (batch, n), real_type(work))
-    u, vh = (matrices(work, m, columns), matrices(work, n, n)) if columns else (None, None)
+    u, vh = (empty_packed(work, m, columns), empty_packed(work, n, n)) if columns else (None, None)
     _check(lapack.gesvd(work, s, u, vh), _NO_SVD)
     return u, s, vh
 

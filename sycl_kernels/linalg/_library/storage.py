@@ -14,20 +14,20 @@ def empty(like: Array, shape: tuple[int, ...], dtype: DType) -> Array:
     return _native.empty(shape, dtype, like.device.engine, "device")
 
 
-def matrices(like: Array, rows: int, columns: int) -> Array:
+def empty_packed(like: Array, rows: int, columns: int) -> Array:
     """A packed matrix for each of `like`, with no values yet."""
     return empty(like, (len(like), columns, rows), like.dtype).mT
 
 
-def identities(like: Array, order: int) -> Array:
-    result = matrices(like, order, order)
+def packed_identities(like: Array, order: int) -> Array:
+    result = empty_packed(like, order, order)
     result[...] = 0
     diagonal(result)[...] = 1
     return result
 
 
 def packed(a: Array) -> Array:
-    copy = matrices(a, *a.shape[1:])
+    copy = empty_packed(a, *a.shape[1:])
     copy[...] = a
     return copy
 

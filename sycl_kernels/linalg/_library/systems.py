@@ -12,9 +12,9 @@ from sycl_kernels._native.linalg import diagonal
 from sycl_kernels.linalg._library.scaling import bring_into_range, column_peaks
 from sycl_kernels.linalg._library.storage import (
     any_set,
-    identities,
     lower_triangle,
     packed,
+    packed_identities,
     parts,
     result,
     with_real_diagonal,
@@ -35,7 +35,7 @@ def solve(a: Array, b: Array) -> Array:
 
 
 def inv(a: Array) -> Array:
-    return _solve_in_place(a, identities(a, a.shape[1]))
+    return _solve_in_place(a, packed_identities(a, a.shape[1]))
 
 
 def det(a: Array) -> Array:
@@ -94,7 +94,8 @@ def substitute(a: Array, b: Array, lower: bool, unit_diagonal: bool = False) -> 
 def _solve_in_place(a: Array, x: Array) -> Array:
     lu = _LU(a)
     failed = (lu.info != 0) | lu.has_nan
-    lapack.getrs(lu.work, lu.pivots, x)  # Queued before the wait, so that the device never idles.
+    # Queued before the wait, so that the device never idles. So NaN may have left no valid pivot.
+    lapack.getrs(lu.work, extrema.clip(lu.pivots, 1, a.shape[1]), x)
     _unscale_rows(x, lu.factors)
     if any_set(failed):
         x = _nan_or_raise(x, failed, a, "Singular matrix")
@@ -103,7 +104,7 @@ def _solve_in_place(a: Array, x: Array) -> Array:
 
 def _nan_or_raise(x: Array, failed: Array, a: Array, failure: str) -> Array:
     """Some libraries take NaN for a failure, and NumPy's passes it on."""
-    if any_set(failed & logic.all(functions.isfinite(a), axis=(1, 2))):
+    if any_set(failed & ~logic.any(functions.isnan(a), axis=(1, 2))):
         raise LinAlgError(failure)
     return functions.where(failed[:, None, None], np.nan, x)
 
