@@ -19,44 +19,46 @@ def best_library(a: Array) -> AbstractContextManager[None]:
     return Domain("lapack").preferring(a.device._vendor.cpu_libraries["lapack"], a.device)
 
 
+class Factors:
+    """Some columns of Q, and geqrf's results for scaled columns, which scales those of R alone."""
+
+    def __init__(self, a: Array, columns: int) -> None:
+        self.h, self.tau = packed(a), empty(a, (len(a), min(a.shape[1:])), a.dtype)
+        self.q = empty_packed(a, a.shape[1], columns)
+        peaks = column_peaks(self.h)
+        self._scales = bring_into_range(self.h, peaks)
+        with best_library(a):
+            self._factor()
+        if not underflow.threatens(a):
+            return
+        if any_set(is_spoilt := underflow.spoils_reflectors(self.h, self.tau)):
+            bring_into_range(scaled := packed(a), peaks)
+            sizes = functions.where(is_spoilt[:, None], peaks * self._scales, 0)
+            self.h = underflow.with_noise(scaled, sizes)
+            self._factor()
+
+    def r(self, rows: int) -> Array:
+        r = _native.triangle(self.h[:, :rows], 0, False)
+        parts(r[..., None])[...] /= self._scales[:, None, :, None]
+        return r
+
+    def _factor(self) -> None:
+        lapack.geqrf(self.h, self.tau)
+        if self.q.size:
+            reflections = self.tau.shape[1]
+            self.q[:, :, :reflections] = self.h[:, :, :reflections]
+            self.q[:, :, reflections:] = 0
+            lapack.ungqr(self.q, self.tau)
+
+
 def qr(a: Array, columns: int) -> tuple[Array | None, Array]:
     """That many columns of Q, or None for none; and R."""
-    with best_library(a):
-        h, tau, factors = factor(a)
-        q = result(q_of(h, tau, columns), a) if columns else None
-    return q, result(_unscaled_r(h[:, : columns or a.shape[2]], factors), a)
+    factors = Factors(a, columns)
+    return result(factors.q, a) if columns else None, result(factors.r(columns or a.shape[2]), a)
 
 
 def reflectors(a: Array) -> tuple[Array, Array]:
     """geqrf's packed matrix and its `tau`."""
-    with best_library(a):
-        h, tau, factors = factor(a)
-    return result(_native.triangle(h, -1, True) + _unscaled_r(h, factors), a), result(tau, a)
-
-
-def factor(a: Array) -> tuple[Array, Array, Array]:
-    """geqrf's results with each column scaled, which scales that of R alone; and the factors."""
-    h, tau = packed(a), empty(a, (len(a), min(a.shape[1:])), a.dtype)
-    peaks = column_peaks(h)
-    factors = bring_into_range(h, peaks)
-    lapack.geqrf(h, tau)
-    if underflow.threatens(a) and any_set(is_spoilt := underflow.spoils_reflectors(h, tau)):
-        h[...] = a
-        bring_into_range(h, peaks)
-        h = underflow.with_noise(h, functions.where(is_spoilt[:, None], peaks * factors, 0))
-        lapack.geqrf(h, tau)
-    return h, tau, factors
-
-
-def q_of(h: Array, tau: Array, columns: int) -> Array:
-    q, reflections = empty_packed(h, h.shape[1], columns), tau.shape[1]
-    q[:, :, :reflections] = h[:, :, :reflections]
-    q[:, :, reflections:] = 0
-    lapack.ungqr(q, tau)
-    return q
-
-
-def _unscaled_r(h: Array, factors: Array) -> Array:
-    r = _native.triangle(h, 0, False)
-    parts(r[..., None])[...] /= factors[:, None, :, None]
-    return r
+    factors = Factors(a, 0)
+    h = _native.triangle(factors.h, -1, True) + factors.r(a.shape[1])
+    return result(h, a), result(factors.tau, a)

@@ -47,10 +47,9 @@ def svd(a: Array, columns: int) -> tuple[Array | None, Array, Array | None] | No
     # P V would not do for U, since P is not unitary where A is singular. The columns of A V are
     # orthogonal and in descending order, so its R is S but for signs.
     v = packed(v[:, :, ::-1])
-    r, tau, _ = householder.factor(a @ v)
-    u = householder.q_of(r, tau, columns)
-    is_negative = diagonal(r).real < 0
-    return u, s, adjoint(functions.where(is_negative[:, None], -v, v))
+    factors = householder.Factors(a @ v, columns)
+    is_negative = diagonal(factors.h).real < 0
+    return factors.q, s, adjoint(functions.where(is_negative[:, None], -v, v))
 
 
 def _hermitian_factor(a: Array) -> Array | None:
