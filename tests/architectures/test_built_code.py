@@ -25,11 +25,12 @@ def contents(folder):
 def test_each_architecture_has_every_family_of_kernels_and_no_other_is_there():
     folders = {path.name for path in LIBRARIES.iterdir() if path.is_dir()}
     assert folders == {"spirv", *NVIDIA, *HOPPER, *AMD}
-    for_cpus = {f"libsk_{name}.so" for name in ("blas_generic_cpu", "exact_avx2", "exact_avx512")}
-    families = contents("spirv").keys() - for_cpus
+    for_cpus = "blas_generic_cpu", "linalg_cpu", "exact_avx2", "exact_avx512"
+    for_nvidia = {"libsk_hopper.so", "libsk_lapack_pivots.so"}
+    families = contents("spirv").keys() - {f"libsk_{name}.so" for name in for_cpus}
     assert all(device_code.SPIRV_MAGIC in contents("spirv")[name] for name in families)
     for architecture in NVIDIA + AMD:
-        assert contents(architecture).keys() - {"libsk_hopper.so"} == families
+        assert contents(architecture).keys() - for_nvidia == families
 
 
 @pytest.mark.parametrize("architecture", NVIDIA + HOPPER)

@@ -278,7 +278,10 @@ def test_every_registered_function_is_among_the_calls():
         np.shape,
         np.size,
     }
-    functions = {function for function in IMPLEMENTATIONS if not isinstance(function, np.ufunc)}
+    # Those of `numpy.linalg` and `numpy.fft` have tests of their own.
+    functions = {
+        f for f in IMPLEMENTATIONS if not isinstance(f, np.ufunc) and f.__module__ == "numpy"
+    }
     assert functions - called == tested_by_name
 
 
