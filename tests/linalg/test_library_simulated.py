@@ -136,7 +136,7 @@ def refuses_what_it_cannot_do():
     x = packed(np.full((1, 1, 1), 4.0))
     with pytest.raises(ValueError, match="too large for the 32-bit integers of rocSOLVER"):
         lapack.potrf(sk.broadcast_to(x, (1, 50_000, 50_000)))
-    _library._check = lambda *_: None  # The kernels that look for NaN do not run here.
+    _library.spectra._check = lambda *_: None  # The kernels that look for NaN do not run here.
     with pytest.raises(sk.DeviceError, match=r"eig: .*rocsolver 3.30.0.* no routine.*to_device"):
         _library.eig(x, True)
     variable("blas_broken").value = 1
